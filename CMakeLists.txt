@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.22)
+project(haarrier VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Trains and runs boosted cascade detectors")
+
+option(HAARRIER_TESTS "Build the tests and benchmarks, which need GoogleTest and OpenCV 4" OFF)
+option(HAARRIER_DETECTOR_ONLY "Build only the detector, which needs no compiled library" OFF)
+option(HAARRIER_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A fused multiply-add rounds once, not twice: boxes and models would differ between processors.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>
+                    $<$<BOOL:${HAARRIER_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+# Sets `result` to the source files of the given folders.
+function(haarrier_sources result)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# What the project's own code needs beyond the public headers.
+add_library(haarrier_internal INTERFACE)
+target_include_directories(haarrier_internal INTERFACE src)
+target_include_directories(haarrier_internal SYSTEM INTERFACE ${HIGHWAY_INCLUDE_DIR})
+target_link_libraries(haarrier_internal INTERFACE ${HAARRIER_FMT} Threads::Threads)
+
+haarrier_sources(sources src/base src/image src/model src/detect)
+add_library(haarrier STATIC ${sources})
+add_library(haarrier::haarrier ALIAS haarrier)
+target_include_directories(haarrier PUBLIC include)
+target_compile_features(haarrier PUBLIC cxx_std_20)
+target_link_libraries(haarrier PRIVATE haarrier_internal)
+
+if(NOT HAARRIER_DETECTOR_ONLY)
+  haarrier_sources(sources src/io src/samples src/eval src/train src/report)
+  target_sources(haarrier PRIVATE ${sources})
+  target_include_directories(haarrier SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+  target_link_libraries(haarrier PRIVATE ${HAARRIER_FORMAT_LIBRARIES})
+
+  haarrier_sources(sources src/cli)
+  add_executable(haarrier_command ${sources})
+  set_target_properties(haarrier_command PROPERTIES OUTPUT_NAME haarrier)
+  target_compile_definitions(haarrier_command PRIVATE HAARRIER_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(haarrier_command PRIVATE haarrier haarrier_internal CLI11::CLI11)
+  install(TARGETS haarrier_command)
+endif()
+
+if(HAARRIER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

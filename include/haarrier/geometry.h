@@ -1,0 +1,48 @@
+#pragma once
+#include <algorithm>
+
+namespace haarrier {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+/// An upright rectangle, by its top-left corner and its size.
+template <typename T>
+struct Rectangle {
+  T x = 0;
+  T y = 0;
+  T width = 0;
+  T height = 0;
+
+  T right() const { return x + width; }
+  T bottom() const { return y + height; }
+  double area() const { return static_cast<double>(width) * height; }
+  bool empty() const { return width <= 0 || height <= 0; }
+  bool operator==(const Rectangle&) const = default;
+};
+
+using Rect = Rectangle<int>;    ///< In whole pixels.
+using Box = Rectangle<double>;  ///< An annotation, which may lie between pixels.
+
+inline Box to_box(const Rect& rect) { return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height}; }
+
+/// The part that both cover; empty if there is none.
+template <typename T>
+Rectangle<T> intersect(const Rectangle<T>& a, const Rectangle<T>& b) {
+  const T x = std::max(a.x, b.x);
+  const T y = std::max(a.y, b.y);
+  return {x, y, std::max<T>(std::min(a.right(), b.right()) - x, 0),
+          std::max<T>(std::min(a.bottom(), b.bottom()) - y, 0)};
+}
+
+/// Intersection over union, from 0 (apart) to 1 (the same).
+template <typename T>
+double iou(const Rectangle<T>& a, const Rectangle<T>& b) {
+  const double shared = intersect(a, b).area();
+  return shared > 0 ? shared / (a.area() + b.area() - shared) : 0;
+}
+
+}  // namespace haarrier

@@ -1,0 +1,10 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+
+namespace haarrier {
+
+/// Converts `count` interleaved red, green and blue pixels, exactly as OpenCV's cvtColor does.
+void rgb_to_gray(const uint8_t* rgb, size_t count, uint8_t* gray);
+
+}  // namespace haarrier
