@@ -32,7 +32,7 @@ struct Node {
   int feature = 0;  ///< Index into Cascade::features.
   int left = 0;
   int right = -1;
-  float threshold = 0;                    ///< Haar and HOG: smaller values go left.
+  float threshold = 0;                   ///< Haar and HOG: smaller values go left.
   std::array<uint32_t, 8> left_codes{};  ///< LBP: a bit for each of the 256 codes, set if it goes left.
   bool operator==(const Node&) const = default;
 };

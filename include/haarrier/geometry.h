@@ -27,7 +27,9 @@ struct Rectangle {
 using Rect = Rectangle<int>;    ///< In whole pixels.
 using Box = Rectangle<double>;  ///< An annotation, which may lie between pixels.
 
-inline Box to_box(const Rect& rect) { return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height}; }
+inline Box to_box(const Rect& rect) {
+  return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height};
+}
 
 /// The part that both cover; empty if there is none.
 template <typename T>

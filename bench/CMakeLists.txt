@@ -1,0 +1,5 @@
+haarrier_sources(sources .)
+add_executable(haarrier_bench ${sources})
+set_target_properties(haarrier_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(haarrier_bench PRIVATE haarrier haarrier_internal haarrier_opencv CLI11::CLI11)
+target_include_directories(haarrier_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)

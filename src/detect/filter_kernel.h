@@ -1,0 +1,21 @@
+#pragma once
+#include "detect/filter.h"
+
+namespace haarrier {
+
+/// A vector of neighbouring windows of one row.
+struct Group {
+  uint32_t position;  ///< The first window's offset within a plane.
+  uint32_t live;      ///< A bit for each window that is still in the running.
+};
+
+/// The windows in a Group, or 0 if there are no vectors and so no filter.
+int filter_lanes();
+
+/// Drops the windows whose norm is not above `least`.
+void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups);
+
+/// Drops the windows that surely fail the stage.
+void run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups);
+
+}  // namespace haarrier

@@ -1,0 +1,41 @@
+#pragma once
+#include "detect/tile_layout.h"
+#include "haarrier/image.h"
+
+namespace haarrier {
+
+/// HOG's magnitudes are integers in units of 1 / this: as fine as lets a window's sum fit 32 bits.
+float gradient_gain(Size window);
+
+/// The integral images of one tile. They are made a few rows ahead of the scan, so that they are used
+/// while still in the cache.
+class Tile {
+ public:
+  /// `pixels` must stay valid, and needs slack as image/integral.h says.
+  void reset(const TileLayout& layout, FeatureKind kind, bool tilted, GrayView pixels, int step);
+
+  /// Completes the tables for the windows that begin at or above row `y`.
+  void extend_to(int y);
+
+  /// The tables, TileLayout::table_size apart. Row y of kSquares runs along the interior of row y's windows.
+  const uint32_t* tables() const { return tables_.data(); }
+  int width() const { return pixels_.width; }
+
+ private:
+  void add_row(int y);
+  uint32_t* row(int table, int y) { return &tables_[table * layout_->table_size + y * layout_->stride]; }
+
+  const TileLayout* layout_ = nullptr;
+  FeatureKind kind_ = FeatureKind::haar;
+  bool tilted_ = false;
+  GrayView pixels_;
+  int step_ = 1;
+  int rows_done_ = 0;
+  Buffer<uint32_t> tables_;
+  Buffer<uint32_t> column_squares_;
+  Buffer<uint32_t> rising_;
+  Buffer<uint32_t> falling_;
+  Buffer<uint8_t> black_row_;
+};
+
+}  // namespace haarrier

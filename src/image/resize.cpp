@@ -1,0 +1,206 @@
+#include "image/resize.h"
+
+#include <cstring>
+
+#include "base/buffer.h"
+#include "base/kernel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "image/resize.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#ifndef HAARRIER_IMAGE_RESIZE_ONCE
+#define HAARRIER_IMAGE_RESIZE_ONCE
+namespace haarrier {
+namespace {
+
+// An output pixel mixes two neighbours on each axis. `weight`, from 0 to 255 of 256, is the second's.
+struct Tap {
+  int first;
+  int second;
+  int weight;
+};
+
+class Axis {
+ public:
+  Axis(int source_length, int length)
+      : source_length_(source_length), length_(length), ratio_(1 / (1.0 * length / source_length)) {}
+
+  Tap tap(int index) const {
+    const double position = ratio_ * (std::clamp(index, 0, length_ - 1) + 0.5) - 0.5;
+    // Adding and taking away 2^52 rounds to the nearest whole number, ties to even.
+    const auto fixed = static_cast<int64_t>((std::max(position, 0.0) * 256 + 0x1p52) - 0x1p52);
+    const int first = static_cast<int>(fixed >> 8);
+    if (first >= source_length_ - 1) return {source_length_ - 1, source_length_ - 1, 0};
+    const int weight = static_cast<int>(fixed & 255);
+    return {first, first + (weight != 0), weight};
+  }
+
+  double ratio() const { return ratio_; }
+
+ private:
+  int source_length_;
+  int length_;
+  double ratio_;
+};
+
+void resize_plain(GrayView source, Size size, Rect region, uint8_t* out, size_t stride) {
+  const Axis across(source.width, size.width);
+  const Axis down(source.height, size.height);
+  thread_local Buffer<Tap> buffer;
+  Tap* columns = buffer.reserve(region.width);
+  for (int x = 0; x < region.width; ++x) columns[x] = across.tap(region.x + x);
+  for (int y = 0; y < region.height; ++y, out += stride) {
+    const Tap rows = down.tap(region.y + y);
+    for (int x = 0; x < region.width; ++x) {
+      const Tap tap = columns[x];
+      const auto mix = [&](const uint8_t* row) {
+        return (256 - tap.weight) * row[tap.first] + tap.weight * row[tap.second];
+      };
+      const int upper = mix(source.row(rows.first));
+      const int lower = mix(source.row(rows.second));
+      out[x] = ((256 - rows.weight) * upper + rows.weight * lower + 32768) >> 16;
+    }
+  }
+}
+
+// Byte shuffles reach 16 bytes, which hold the pixel pairs of 8 outputs.
+constexpr int kBlockBytes = 16;
+constexpr int kBlockPixels = 8;
+
+// How to collect each output's two source pixels into the two bytes of its lane. When a block's sources
+// lie further apart than one load reaches, it is filled in several passes.
+struct ColumnPlan {
+  int passes = 1;
+  int padded_width = 0;
+  Buffer<int> starts;          // [pass][block]: where the block's 16 bytes begin.
+  Buffer<uint16_t> shuffles;   // [pass][pixel]: two byte indices, 0x80 for none.
+  Buffer<uint16_t> pair_gain;  // [pixel]: see blend_pair.
+  Buffer<uint16_t> high_gain;
+
+  void build(const Axis& axis, int source_width, int first_column, int width) {
+    int per_pass = kBlockPixels;
+    while (per_pass > 1 && (per_pass - 1) * axis.ratio() > kBlockBytes - 2.01) per_pass /= 2;
+    passes = kBlockPixels / per_pass;
+    padded_width = round_up(width, kVectorBytes / 2);
+    const int blocks = padded_width / kBlockPixels;
+    starts.reserve(passes * blocks);
+    std::fill_n(shuffles.reserve(passes * padded_width), passes * padded_width, 0x8080);
+    pair_gain.reserve(padded_width);
+    high_gain.reserve(padded_width);
+    for (int block = 0, x = 0; block < blocks; ++block) {
+      for (int pass = 0; pass < passes; ++pass) {
+        int& start = starts[pass * blocks + block];
+        for (int i = 0; i < per_pass; ++i, ++x) {
+          const Tap tap = axis.tap(first_column + x);
+          if (i == 0) start = std::min(tap.first, source_width - kBlockBytes);
+          shuffles[pass * padded_width + x] = (tap.first - start) | (tap.second - start) << 8;
+          pair_gain[x] = 256 - tap.weight;
+          high_gain[x] = tap.weight - 256 * (256 - tap.weight);
+        }
+      }
+    }
+  }
+};
+
+}  // namespace
+}  // namespace haarrier
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace haarrier::HWY_NAMESPACE {
+#if HAARRIER_VECTORS
+namespace hn = hwy::HWY_NAMESPACE;
+using Words = hn::ScalableTag<uint16_t>;
+
+template <typename Bytes>
+HWY_INLINE hn::Vec<Bytes> load_blocks(Bytes d, const uint8_t* row, const int* starts) {
+  constexpr size_t kBlocks = hn::MaxLanes(Bytes()) / kBlockBytes;
+  if constexpr (kBlocks == 1) {
+    return hn::LoadU(d, row + *starts);
+  } else {
+    const hn::Half<Bytes> half;
+    return hn::Combine(d, load_blocks(half, row, starts + kBlocks / 2), load_blocks(half, row, starts));
+  }
+}
+
+// a * low + b * high, from pair = low + 256 * high: pair * a + high * (b - 256 * a), modulo 2^16.
+HWY_INLINE hn::Vec<Words> blend_pair(hn::Vec<Words> pair, hn::Vec<Words> pair_gain,
+                                     hn::Vec<Words> high_gain) {
+  return hn::Add(hn::Mul(pair, pair_gain), hn::Mul(hn::ShiftRight<8>(pair), high_gain));
+}
+
+// (upper * a + lower * b + 2^15) >> 16 without leaving 16 bits. The gains are a and b times 256.
+HWY_INLINE hn::Vec<Words> blend_rows(hn::Vec<Words> upper, hn::Vec<Words> lower, hn::Vec<Words> upper_gain,
+                                     hn::Vec<Words> lower_gain) {
+  const auto high = hn::Add(hn::MulHigh(upper, upper_gain), hn::MulHigh(lower, lower_gain));
+  const auto carry =
+      hn::ShiftRight<15>(hn::AverageRound(hn::Mul(upper, upper_gain), hn::Mul(lower, lower_gain)));
+  return hn::ShiftRight<8>(hn::Add(hn::Add(high, carry), hn::Set(Words(), 128)));
+}
+
+template <bool OnePass>
+void resize_row(const ColumnPlan& plan, GrayView source, Tap rows, int width, uint8_t* HWY_RESTRICT out) {
+  const Words d;
+  const hn::Repartition<uint8_t, Words> bytes;
+  const uint8_t* upper_row = source.row(rows.first);
+  const uint8_t* lower_row = source.row(rows.second);
+  // A gain of 256 would not fit. It occurs only when both rows are the same one, so halve it.
+  const int lower_weight = rows.weight == 0 ? 128 : rows.weight;
+  const auto upper_gain = hn::Set(d, (256 - lower_weight) << 8);
+  const auto lower_gain = hn::Set(d, lower_weight << 8);
+  const size_t passes = OnePass ? 1 : plan.passes;
+  for (size_t x = 0; x < static_cast<size_t>(width); x += hn::Lanes(d)) {
+    auto upper = hn::Zero(bytes);
+    auto lower = hn::Zero(bytes);
+    for (size_t pass = 0, at = x; pass < passes; ++pass, at += plan.padded_width) {
+      const auto shuffle = hn::BitCast(bytes, hn::Load(d, &plan.shuffles[at]));
+      const int* starts = &plan.starts[at / kBlockPixels];
+      upper = hn::Or(upper, hn::TableLookupBytesOr0(load_blocks(bytes, upper_row, starts), shuffle));
+      lower = hn::Or(lower, hn::TableLookupBytesOr0(load_blocks(bytes, lower_row, starts), shuffle));
+    }
+    const auto pair_gain = hn::Load(d, &plan.pair_gain[x]);
+    const auto high_gain = hn::Load(d, &plan.high_gain[x]);
+    const auto pixels =
+        blend_rows(blend_pair(hn::BitCast(d, upper), pair_gain, high_gain),
+                   blend_pair(hn::BitCast(d, lower), pair_gain, high_gain), upper_gain, lower_gain);
+    const hn::Rebind<uint8_t, Words> narrow;
+    hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(hn::RebindToSigned<Words>(), pixels)), narrow, out + x);
+  }
+}
+
+void resize_region(GrayView source, Size size, Rect region, uint8_t* out, size_t stride) {
+  if (source.width < kBlockBytes) return resize_plain(source, size, region, out, stride);
+  thread_local ColumnPlan plan;
+  plan.build(Axis(source.width, size.width), source.width, region.x, region.width);
+  const Axis down(source.height, size.height);
+  const auto row_kernel = plan.passes == 1 ? resize_row<true> : resize_row<false>;
+  for (int y = 0; y < region.height; ++y) {
+    row_kernel(plan, source, down.tap(region.y + y), region.width, out + y * stride);
+  }
+}
+#endif
+}  // namespace haarrier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace haarrier {
+
+void resize_region(GrayView source, Size size, Rect region, uint8_t* out, size_t stride) {
+  HAARRIER_VECTOR_KERNEL(resize_region, &resize_plain)(source, size, region, out, stride);
+}
+
+GrayImage resize(GrayView source, Size size, Rect region) {
+  const size_t stride = round_up(region.width, kVectorBytes);
+  Buffer<uint8_t> padded(stride * region.height);
+  resize_region(source, size, region, padded.data(), stride);
+  GrayImage image({region.width, region.height});
+  for (int y = 0; y < image.height; ++y) std::memcpy(image.row(y), &padded[y * stride], image.width);
+  return image;
+}
+
+GrayImage resize(GrayView source, Size size) { return resize(source, size, {0, 0, size.width, size.height}); }
+
+}  // namespace haarrier
+#endif
