@@ -1,0 +1,78 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "haarrier/geometry.h"
+
+namespace haarrier {
+
+struct ImageHeader {
+  Size size;            ///< As stored.
+  int orientation = 1;  ///< EXIF's, from 1 (upright) to 8.
+};
+
+/// Receives a decoder's rows, and keeps them as grey or as RGB.
+class Canvas {
+ public:
+  /// With `takes_luminance`, a decoder may give a format's own grey in place of its colours.
+  Canvas(int channels, bool takes_luminance) : channels_(channels), takes_luminance_(takes_luminance) {}
+
+  bool takes_luminance() const { return takes_luminance_; }
+  const ImageHeader& header() const { return header_; }
+
+  void start(const ImageHeader& header);
+  /// Where to decode row `y` with 1 or 3 `channels`: its final place, if it needs no conversion.
+  uint8_t* begin_row(int y, int channels);
+  /// Keeps the row that was begun last.
+  void end_row();
+  void put_row(int y, int channels, const uint8_t* pixels);
+
+  std::vector<uint8_t> take_pixels() { return std::move(pixels_); }
+
+ private:
+  uint8_t* row(int y);
+
+  int channels_;
+  bool takes_luminance_;
+  ImageHeader header_;
+  std::vector<uint8_t> pixels_;
+  std::vector<uint8_t> scratch_;
+  int unconverted_row_ = -1;
+};
+
+/// Borrowed grey or RGB pixels to encode.
+struct PixelRows {
+  const uint8_t* pixels;
+  Size size;
+  int channels;
+  size_t stride;
+
+  const uint8_t* row(int y) const { return pixels + y * stride; }
+  size_t row_bytes() const { return static_cast<size_t>(size.width) * channels; }
+};
+
+/// One image format. Its errors name no file.
+struct Codec {
+  bool (*recognises)(std::string_view bytes);
+  ImageHeader (*read_header)(std::string_view bytes);
+  void (*decode)(std::string_view bytes, Canvas& canvas);
+  std::string (*encode)(const PixelRows& image);
+};
+
+extern const Codec kBmp, kJpeg, kPng, kPnm, kTiff, kWebp;
+
+/// The codec for a file name's extension, in any letter case; null if there is none.
+const Codec* codec_for_name(std::string_view file_name);
+/// The codec that recognises a file's first bytes; null if there is none.
+const Codec* codec_for_content(std::string_view bytes);
+
+/// Throws Error unless the size is positive and within the limits.
+Size checked_size(int64_t width, int64_t height);
+[[noreturn]] void fail_cut_off();
+[[noreturn]] void fail_to_decode(std::string_view format, std::string_view detail);
+[[noreturn]] void fail_to_encode(std::string_view format, std::string_view detail);
+
+}  // namespace haarrier

@@ -1,0 +1,72 @@
+#include "haarrier/image_file.h"
+
+#include "io/file.h"
+#include "io/image/codec.h"
+#include "io/image/orientation.h"
+#include "io/text.h"
+
+namespace haarrier {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Codec& codec_to_read(std::string_view bytes) {
+  if (const Codec* codec = codec_for_content(bytes)) return *codec;
+  refuse_placeholder(bytes, "an image");
+  throw Error("", "is not a JPEG, PNG, BMP, PNM, TIFF or WebP image", "convert it to one of these");
+}
+
+template <int Channels>
+Image<Channels> read_image(const fs::path& path, bool takes_luminance) {
+  const std::string bytes = read_file(path);
+  Canvas canvas(Channels, takes_luminance);
+  naming_file(path.native(), [&] { codec_to_read(bytes).decode(bytes, canvas); });
+  Image<Channels> stored;
+  stored.width = canvas.header().size.width;
+  stored.height = canvas.header().size.height;
+  stored.pixels = canvas.take_pixels();
+  return turn_upright(std::move(stored), canvas.header().orientation);
+}
+
+bool has_extension(const fs::path& path, std::string_view extension) {
+  return lower_case(path.native()).ends_with(extension);
+}
+
+void write_rows(const fs::path& path, const PixelRows& image) {
+  const Codec* codec = codec_for_name(path.native());
+  if (!codec || has_extension(path, ".pbm")) {
+    throw Error(path, "its extension names no image format that can be written",
+                "end the name with .png, .jpg, .bmp, .pgm, .ppm, .tif or .webp");
+  }
+  if (image.size.width <= 0 || image.size.height <= 0) {
+    throw Error(path, "the image to write is empty", "give it at least one pixel");
+  }
+  write_file(path, naming_file(path.native(), [&] { return codec->encode(image); }));
+}
+
+}  // namespace
+
+GrayImage read_gray(const fs::path& path, GrayDecoding decoding) {
+  return read_image<1>(path, decoding == GrayDecoding::fast);
+}
+
+RgbImage read_rgb(const fs::path& path) { return read_image<3>(path, false); }
+
+Size read_image_size(const fs::path& path) {
+  const MappedFile file(path);
+  const ImageHeader header =
+      naming_file(path.native(), [&] { return codec_to_read(file.bytes()).read_header(file.bytes()); });
+  return upright_size(header.size, header.orientation);
+}
+
+void write_image(const fs::path& path, const RgbImage& image) {
+  if (has_extension(path, ".pgm")) return write_image(path, to_gray(image));
+  write_rows(path, {image.pixels.data(), image.size(), 3, image.stride()});
+}
+
+void write_image(const fs::path& path, GrayView image) {
+  if (has_extension(path, ".ppm")) return write_image(path, to_rgb(image));
+  write_rows(path, {image.pixels, image.size(), 1, image.stride});
+}
+
+}  // namespace haarrier

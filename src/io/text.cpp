@@ -1,0 +1,100 @@
+#include "io/text.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "haarrier/error.h"
+
+namespace haarrier {
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return lower;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr size_t kLongest = 40;
+  std::string shown(text.substr(0, kLongest));
+  std::replace_if(shown.begin(), shown.end(), is_space, ' ');
+  return text.size() > kLongest ? shown + "..." : shown;
+}
+
+std::string_view take_word(std::string_view& text) {
+  const auto begin = std::find_if_not(text.begin(), text.end(), is_space);
+  const auto end = std::find_if(begin, text.end(), is_space);
+  text = {end, text.end()};
+  return {begin, end};
+}
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, text.find_first_of("\r\n")));
+    text.remove_prefix(lines.back().size());
+    if (text.starts_with('\r')) text.remove_prefix(1);
+    if (text.starts_with('\n')) text.remove_prefix(1);
+  }
+  return lines;
+}
+
+int line_at(std::string_view text, const char* position) {
+  return 1 + static_cast<int>(std::count(text.data(), position, '\n'));
+}
+
+std::optional<double> parse_decimal(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  double value = 0;
+  const char* end = word.data() + word.size();
+  const std::from_chars_result result = std::from_chars(word.data(), end, value);
+  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string to_utf8(std::string bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<intptr_t>(converter) != -1) {
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+  }
+  if (in_left > 0) throw Error("", "starts as UTF-16 text, but cannot be read as that", "save it as UTF-8");
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+void refuse_placeholder(std::string_view bytes, std::string_view expected) {
+  const std::string start = lower_case(trim(bytes).substr(0, 512));
+  if (start.empty()) {
+    throw Error("", fmt::format("is empty, not {}", expected), "create, copy or download it again");
+  }
+  if (start.starts_with("version https://git-lfs")) {
+    throw Error("", fmt::format("is a Git LFS pointer, not {} itself", expected),
+                "run `git lfs pull` in its repository, or download the raw file");
+  }
+  const auto holds = [&](std::string_view tag) { return start.find(tag) != std::string::npos; };
+  if (start.starts_with('<') && !holds("<opencv_storage") && (holds("<!doctype html") || holds("<html"))) {
+    throw Error("", fmt::format("is an HTML web page, not {}", expected),
+                "download the raw file (on GitHub, with the Raw button), not the page that shows it");
+  }
+}
+
+}  // namespace haarrier

@@ -1,0 +1,36 @@
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace haarrier {
+
+/// A blank or an ASCII control character.
+inline bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+std::string_view trim(std::string_view text);
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
+/// The start of `text`, short and printable enough for a message.
+std::string excerpt(std::string_view text);
+
+/// Removes the first word from `text` and returns it; empty at the end.
+std::string_view take_word(std::string_view& text);
+/// Splits at LF, CRLF or CR.
+std::vector<std::string_view> split_lines(std::string_view text);
+/// The number of the line, from 1, that holds `position`.
+int line_at(std::string_view text, const char* position);
+
+/// The finite decimal number that `word` is, whatever the locale.
+std::optional<double> parse_decimal(std::string_view word);
+
+/// Drops a byte-order mark, and converts to UTF-8 if it announces UTF-16.
+std::string to_utf8(std::string bytes);
+
+/// Throws Error if `bytes` are empty, or are what a failed download leaves: a web page or a Git LFS
+/// pointer. `expected` is what should have been there, such as "a cascade".
+void refuse_placeholder(std::string_view bytes, std::string_view expected);
+
+}  // namespace haarrier
