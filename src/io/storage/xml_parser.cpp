@@ -1,0 +1,34 @@
+#include <pugixml.hpp>
+
+#include "io/storage/builder.h"
+#include "io/text.h"
+
+namespace haarrier {
+namespace {
+
+void add_element(pugi::xml_node element, DocumentBuilder& builder) {
+  builder.open(element.name());
+  if (const char* text = element.value(); *text) builder.add_text(text);
+  for (pugi::xml_node child = element.first_child(); child; child = child.next_sibling()) {
+    if (child.type() == pugi::node_element) {
+      add_element(child, builder);
+    } else {
+      builder.add_text(child.value());
+    }
+  }
+  builder.close();
+}
+
+}  // namespace
+
+void parse_xml(DocumentBuilder& builder) {
+  std::string& text = builder.text();
+  const bool ends_whole = trim(text).ends_with("</opencv_storage>");
+  pugi::xml_document document;
+  const pugi::xml_parse_result result = document.load_buffer_inplace(
+      text.data(), text.size(), pugi::parse_minimal | pugi::parse_embed_pcdata, pugi::encoding_utf8);
+  if (!result) builder.fail(text.data() + (ends_whole ? result.offset : text.size()), result.description());
+  add_element(document.document_element(), builder);
+}
+
+}  // namespace haarrier
