@@ -31,8 +31,7 @@ else()
   haarrier_need(CLI11_FOUND libcli11-dev)
   find_package(pugixml QUIET)
   haarrier_need(pugixml_FOUND libpugixml-dev)
-  find_package(yaml-cpp QUIET)
-  haarrier_need(yaml-cpp_FOUND libyaml-cpp-dev)
+  find_package(Iconv REQUIRED)
   find_package(nlohmann_json QUIET)
   haarrier_need(nlohmann_json_FOUND nlohmann-json3-dev)
   find_package(ZLIB QUIET)
@@ -41,7 +40,7 @@ else()
   haarrier_need(JPEG_FOUND libjpeg-dev)
   find_package(PNG QUIET)
   haarrier_need(PNG_FOUND libpng-dev)
-  find_package(TIFF QUIET)
+  find_package(TIFF 4.5 QUIET)
   haarrier_need(TIFF_FOUND libtiff-dev)
   find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
   haarrier_need(STB_INCLUDE_DIR libstb-dev)
@@ -54,9 +53,8 @@ else()
   haarrier_need(WEBP_FOUND libwebp-dev)
   haarrier_need(EXIF_FOUND libexif-dev)
 
-  # yaml-cpp's target gained its namespace in 0.8.
   set(HAARRIER_FORMAT_LIBRARIES
-      pugixml::pugixml $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
+      pugixml::pugixml Iconv::Iconv
       nlohmann_json::nlohmann_json ZLIB::ZLIB JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::WEBP PkgConfig::EXIF)
 endif()
 
