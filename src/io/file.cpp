@@ -107,11 +107,12 @@ bool is_device_or_pipe(const fs::path& path) {
 
 std::string read_file(const fs::path& path) {
   const InputFile file(path);
-  std::string bytes(file.size + 1, '\0');  // The spare byte shows the end without growing.
+  std::string bytes(file.size > 0 ? file.size : 4096, '\0');
   size_t filled = 0;
   while (const ssize_t count = read(file.number, bytes.data() + filled, bytes.size() - filled)) {
     if (count < 0 && errno != EINTR) fail_to_read(path, errno);
     if (count > 0) filled += count;
+    if (filled == file.size && filled > 0) break;
     if (filled > kLargestFile) fail_to_read(path, EFBIG);
     if (filled == bytes.size()) bytes.resize(2 * filled);
   }

@@ -82,8 +82,9 @@ std::string to_utf8(std::string bytes) {
 }
 
 void refuse_placeholder(std::string_view bytes, std::string_view expected) {
+  if (bytes.substr(0, 64).find("<opencv_storage") != std::string_view::npos) return;
   const std::string start = lower_case(trim(bytes).substr(0, 512));
-  if (start.empty()) {
+  if (bytes.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     throw Error("", fmt::format("is empty, not {}", expected), "create, copy or download it again");
   }
   if (start.starts_with("version https://git-lfs")) {
@@ -91,7 +92,7 @@ void refuse_placeholder(std::string_view bytes, std::string_view expected) {
                 "run `git lfs pull` in its repository, or download the raw file");
   }
   const auto holds = [&](std::string_view tag) { return start.find(tag) != std::string::npos; };
-  if (start.starts_with('<') && !holds("<opencv_storage") && (holds("<!doctype html") || holds("<html"))) {
+  if (start.starts_with('<') && (holds("<!doctype html") || holds("<html"))) {
     throw Error("", fmt::format("is an HTML web page, not {}", expected),
                 "download the raw file (on GitHub, with the Raw button), not the page that shows it");
   }

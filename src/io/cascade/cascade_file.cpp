@@ -15,13 +15,13 @@ namespace fs = std::filesystem;
 Cascade parse(std::string bytes, std::string_view name) {
   const Document document(std::move(bytes), name);
   const Value root = document.first_entry();
-  if (root["stageType"] && (root["stages"] || root["stageNum"])) return read_current_format(root);
-  if (root["size"] && root["stages"]) return read_old_format(root);
+  if (root["size"] && root["stages"] && !root["features"]) return read_old_format(root);
+  if (root["stages"] || root["stageNum"]) return read_current_format(root);
   if (root["stageParams"] || root["weakClassifiers"]) {
     root.fail("this is one file of a training checkpoint, not a whole cascade",
               "name the folder that holds it");
   }
-  root.fail("this is not a cascade: it has no stages with a \"stageType\" or a \"size\"",
+  root.fail("this is not a cascade: it has no \"stages\"",
             "give a file that a cascade trainer wrote, such as cascade.xml");
 }
 

@@ -6,8 +6,8 @@
 #include <climits>
 
 #include "haarrier/cascade_file.h"
+#include "io/cascade/format_limits.h"
 #include "io/cascade/formats.h"
-#include "io/cascade/limits.h"
 #include "io/cascade/model_folder.h"
 #include "io/cascade/nodes.h"
 #include "io/file.h"

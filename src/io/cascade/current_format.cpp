@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "io/cascade/format_limits.h"
 #include "io/cascade/formats.h"
-#include "io/cascade/limits.h"
 #include "io/cascade/nodes.h"
 #include "model/fault.h"
 #include "model/rewrite.h"

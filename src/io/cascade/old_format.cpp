@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "io/cascade/format_limits.h"
 #include "io/cascade/formats.h"
-#include "io/cascade/limits.h"
 #include "io/cascade/nodes.h"
 #include "io/cascade/stage_links.h"
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "haarrier/cascade_file.h"
+#include "io/cascade/format_limits.h"
 #include "io/cascade/formats.h"
-#include "io/cascade/limits.h"
 #include "io/cascade/model_folder.h"
 #include "io/cascade/nodes.h"
 #include "io/cascade/stage_links.h"

@@ -50,9 +50,9 @@ const Codec* codec_for_name(std::string_view file_name) {
       {".jpg", &kJpeg}, {".jpeg", &kJpeg}, {".jpe", &kJpeg},  {".jfif", &kJpeg}, {".png", &kPng},
       {".bmp", &kBmp},  {".dib", &kBmp},   {".pbm", &kPnm},   {".pgm", &kPnm},   {".ppm", &kPnm},
       {".pnm", &kPnm},  {".tif", &kTiff},  {".tiff", &kTiff}, {".webp", &kWebp}};
-  const std::string name = lower_case(file_name);
+  const std::string own = lower_case(file_name.substr(std::min(file_name.rfind('.'), file_name.size())));
   for (const auto& [extension, codec] : kExtensions) {
-    if (name.ends_with(extension)) return codec;
+    if (own == extension) return codec;
   }
   return nullptr;
 }

@@ -21,6 +21,12 @@ constexpr const char* kRestore = "restore the file from its source, or undo the 
 
 bool is_separator(char c) { return is_space(c) || c == ','; }
 
+// Other programs drop YAML's first line, or put comments above it.
+bool is_yaml_or_json(std::string_view text) {
+  const auto holds = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
+  return text.starts_with('{') || text.starts_with("%YAML") || holds("stages:") || holds("\"stages\"");
+}
+
 /// The spellings that std::from_chars does not take, or takes otherwise.
 std::optional<double> parse_rare_number(std::string_view word) {
   const double sign = word.starts_with('-') ? -1 : 1;
@@ -52,7 +58,8 @@ Document::Document(std::string bytes, std::string_view name) : name_(name) {
   const std::string_view start = trim(text_);
   if (start.starts_with('<')) {
     parse_xml(builder);
-  } else if (start.starts_with('{') || start.starts_with("%YAML") || start.starts_with("---")) {
+  } else if (is_yaml_or_json(start)) {
+    if (text_.find('\n') == std::string::npos) std::replace(text_.begin(), text_.end(), '\r', '\n');
     parse_yaml_or_json(builder);
   } else {
     throw Error(name_, "is not a cascade: it starts like no XML, YAML or JSON file",
@@ -100,12 +107,12 @@ std::string_view Value::word() const {
 
 double Value::number(double if_absent) const {
   if (!*this) return if_absent;
-  const std::string_view word = trim(text());
-  if (word.empty()) fail_as_damaged("a number is missing");
-  const char* position = word.data();
-  const char* end = position + word.size();
+  const std::string_view digits = word();
+  if (digits.empty()) fail_as_damaged("a number is missing");
+  const char* position = digits.data();
+  const char* end = position + digits.size();
   const double value = take_number(position, end);
-  if (position != end) fail_as_damaged(fmt::format("\"{}\" is not one number", excerpt(word)));
+  if (position != end) fail_as_damaged(fmt::format("\"{}\" is not one number", excerpt(digits)));
   return value;
 }
 

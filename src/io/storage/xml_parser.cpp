@@ -1,7 +1,6 @@
 #include <pugixml.hpp>
 
 #include "io/storage/builder.h"
-#include "io/text.h"
 
 namespace haarrier {
 namespace {
@@ -23,7 +22,7 @@ void add_element(pugi::xml_node element, DocumentBuilder& builder) {
 
 void parse_xml(DocumentBuilder& builder) {
   std::string& text = builder.text();
-  const bool ends_whole = trim(text).ends_with("</opencv_storage>");
+  const bool ends_whole = text.rfind("</opencv_storage>") != std::string::npos;
   pugi::xml_document document;
   const pugi::xml_parse_result result = document.load_buffer_inplace(
       text.data(), text.size(), pugi::parse_minimal | pugi::parse_embed_pcdata, pugi::encoding_utf8);

@@ -1,6 +1,7 @@
 // OpenCV's YAML is not the standard one ("%YAML:1.0", "{ x:1 }"), and its JSON, which may hold comments
 // and numbers such as "1.", is the bracketed part of it. General parsers are also many times slower.
 #include <cstring>
+#include <utility>
 
 #include "io/storage/builder.h"
 #include "io/text.h"
@@ -71,6 +72,13 @@ class YamlParser {
     return {start, at_};
   }
 
+  bool at_key() {
+    const char* start = at_;
+    if (at_quote()) take_quoted();
+    take_until(":#\n");
+    return *std::exchange(at_, start) == ':';
+  }
+
   void open_key() {
     std::string_view key;
     if (at_quote()) {
@@ -89,9 +97,9 @@ class YamlParser {
   void block_value(ptrdiff_t outer_column, bool in_map) {
     skip_space();
     if (at_document_end() || column() + (in_map && at_item()) <= outer_column) return;
-    if (*at_ == '[' || *at_ == '{' || at_quote()) return flow_value();
+    if (*at_ == '[' || *at_ == '{') return flow_value();
     const bool is_list = at_item();
-    if (!is_list && at_[std::strcspn(at_, ":#\n")] != ':') return builder_.add_text(take_until("#\n"));
+    if (!is_list && !at_key()) return builder_.add_text(at_quote() ? take_quoted() : take_until("#\n"));
 
     const ptrdiff_t own_column = column();
     do {

@@ -1,4 +1,4 @@
-#include "io/cascade/limits.h"
+#include "io/cascade/format_limits.h"
 
 #include <fmt/core.h>
 
