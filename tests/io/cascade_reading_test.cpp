@@ -1,0 +1,180 @@
+#include <cstdlib>
+
+#include "haarrier/cascade_file.h"
+#include "io/cascade/stock.h"
+#include "io/file.h"
+#include "io/helpers.h"
+#include "io/storage/gzip.h"
+#include "support/files.h"
+
+namespace haarrier {
+namespace {
+
+std::string fixture() { return read_file(test::source_dir() / "tests/io/data/version1.xml"); }
+
+Cascade fixture_cascade() {
+  return {
+      FeatureKind::haar,
+      {8, 6},
+      {{{{{{0, 0, 8, 6}, -1}, {{4, 0, 4, 6}, 2}}}}, {{{{{2, 0, 2, 2}, -1}, {{2, 0, 1, 2}, 2}}}, true}},
+      {{{{{{0, 0, -1, 0.125}}, {-1, 1}}}, -0.5, -1}, {{{{{1, 0, -1, -0.1F}}, {0.3F, -0.7F}}}, 0.75, 0, true}},
+      Scoring{1.5, -2, 0.25}};
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+/// An old-format cascade whose stage i has the threshold i and the given parent and next.
+Cascade linked(const std::vector<std::pair<int, int>>& links) {
+  std::string text = "%YAML:1.0\nold:\n size: [4, 4]\n stages:\n";
+  for (size_t i = 0; i < links.size(); ++i) {
+    const std::string n = std::to_string(i);
+    text +=
+        " - { trees: [[{ feature: { rects: [[0,0,2,2,-1], [0,0,1,2,2], [0,0,1,1,1e-8]] }, threshold:" + n +
+        ", left_node:7, left_val:1, right_val:2 }]], stage_threshold:" + n +
+        ", parent:" + std::to_string(links[i].first) + ", next:" + std::to_string(links[i].second) + " }\n";
+  }
+  return parse_cascade(text);
+}
+
+std::vector<int> parents(const Cascade& cascade) {
+  std::vector<int> found(cascade.stages.size());
+  for (size_t i = 0; i < found.size(); ++i) found[i] = cascade.stages[i].parent;
+  return found;
+}
+
+TEST(CascadeReading, Version1KeepsOpeningAndLaterVersionsAreRefused) {
+  EXPECT_EQ(parse_cascade(fixture()), fixture_cascade());
+  EXPECT_ERROR(parse_cascade(replaced(fixture(), "<version>1", "<version>2")), "upgrade haarrier");
+}
+
+TEST(CascadeReading, TakesXmlAsPeopleSaveIt) {
+  const std::string text = fixture();
+  for (const std::string& variant :
+       {"\uFEFF\n<!---- \xe9 -- <html> ---->\n" + text.substr(text.find("<opencv")), gzip(text),
+        replaced(text, "0 -1 1 -0.1", "0 <!-- a --> -1\r\n1 <!-- b --> -1.0000000149011612e-001"),
+        replaced(text, "0 0 8 6 -1.0", "0. -0 010 0x6 -1."),
+        replaced(text, "4 0 4 6 2.0", "3.6 .4 +4 6 .2E+01"), replaced(text, "HAAR", "\n\"HAAR\" "),
+        replaced(text, "<tilted>0</tilted>", "<unknown/>"), replaced(text, "0 -1 1 -0.1", "-1 9 1 -0.1")}) {
+    EXPECT_EQ(parse_cascade(variant), fixture_cascade()) << variant;
+  }
+}
+
+TEST(CascadeReading, TakesYamlAsOtherProgramsSaveIt) {
+  const std::string text = R"(# Saved again.
+"any name": !!opencv-cascade-classifier
+  features:
+  - rects:
+    - - 0
+      - 0
+      - 8
+      - 6
+      - -1
+    - [ 4, 0, # halfway
+        4, 6, 2. ]
+  -
+    { tilted:1, rects:[[2,0,2,2,-1], [2,0,1,2,2]] }
+  featureType: 'HAAR'  # not LBP
+  haarrier: {"version": 1, /* JSON */ "scoring": {"slope": 1.5, "offset": -2, "minScore": "0.25"}}
+  height: 6
+  nothing:
+  stageType: BOOST
+  stages:
+  - stageThreshold: -.5
+    weakClassifiers:
+    - {internalNodes: [0, -1, 0, 0.125], leafValues: [-1, 1]}
+  - stageThreshold: 0.75
+    weakClassifiers:
+    - {internalNodes: [0, -1, 0, 0.125], leafValues: [-1, 1]}
+    - {internalNodes: [0, -1, 1, -0.1], leafValues: [0.3, -0.7]}
+  width: 8
+...
+)";
+  EXPECT_EQ(parse_cascade(text), fixture_cascade());
+  EXPECT_ERROR(parse_cascade(replaced(text, "  height", " height")), "cascade:16: this line is out of place");
+}
+
+TEST(CascadeReading, ErrorsGiveTheLineAndTheCause) {
+  const std::string cases[][3] = {
+      {"BOOST", "boost", "a.xml:4: stageType is \"boost\""},
+      {"HAAR", "SURF", "a.xml:5: featureType is \"SURF\""},
+      {"<width>8</width>", "", "a.xml:3: \"width\" is missing"},
+      {"</height>", "</hight>", "a.xml:6: Start-end tags mismatch"},
+      {"0.75", "0,75", "a.xml:28: \"0,75\" is not one number"},
+      {"0.75", ".Nan", "a.xml:26: stage 1: its threshold is not a number"},
+      {"0.3 ", "\n0.3x ", "a.xml:32: \"0.3x\" is not a number"},
+      {"0 -1 1 -0.1", "0 -1 1", "a.xml:31: internalNodes has 3 numbers"},
+      {"0 -1 1 -0.1", "0 -1 2 -0.1", "a.xml:31: stage 1, tree 1: it uses feature 2"},
+      {"2 0 2 2 -1.0", "2 3 2 2 -1.0", "a.xml:34: feature 1: it needs a window of 4x7"},
+      {"4 0 4 6 2.0", "4 0 4 6", "a.xml:33: this rectangle has 4 numbers"},
+      {"<rects>", "<rects><_>0 0 1 1 1</_><_>0 0 1 1 1</_>", "a.xml:33: a Haar feature has at most three"},
+  };
+  for (const auto& edit : cases)
+    EXPECT_ERROR(parse_cascade(replaced(fixture(), edit[0], edit[1]), "a.xml"), edit[2]);
+}
+
+TEST(CascadeReading, NamesWhatAFileIsInstead) {
+  std::string nested_xml;
+  for (int i = 0; i < 1000; ++i) nested_xml.insert(0, "<a>").append("</a>");
+  const std::string cases[][2] = {
+      {" \n", "is empty"},
+      {"\n<!DOCTYPE html>\n<html></html>", "web page"},
+      {"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
+      {fixture().substr(0, 700), "cut off"},
+      {R"({"cascade": {"stages": [{"x": [1, 2)", "cut off"},
+      {gzip(fixture()).substr(0, 200), "cut off"},
+      {"cat.jpg 1 0 0 5 5", "is not a cascade"},
+      {"<annotation><size/></annotation>", "is not a cascade"},
+      {"<opencv_storage><stage0><weakClassifiers/></stage0></opencv_storage>", "name the folder"},
+      {"{a:" + std::string(100'000, '['), "nested more than"},
+      {nested_xml, "nested more than"},
+  };
+  for (const auto& file : cases) EXPECT_ERROR(parse_cascade(file[0]), file[1]);
+}
+
+TEST(CascadeReading, GzipUnpacksOnlyUpToALimit) {
+  const std::string text(1 << 20, ' ');
+  EXPECT_TRUE(gunzip(gzip(text), text.size()) == text);
+  EXPECT_THROW(gunzip(gzip(text), text.size() - 1), Error);
+}
+
+TEST(CascadeReading, OldFormatPrefersValuesAndDropsAFaintThirdRectangle) {
+  const Cascade cascade = linked({{-1, -1}});
+  EXPECT_EQ(cascade.stages[0].trees[0], (Tree{{Node{}}, {1, 2}}));
+  EXPECT_EQ(cascade.features[0].parts[2], WeightedRect{});
+}
+
+TEST(CascadeReading, StagesBranchOnlyWhereNextLinksSaySo) {
+  EXPECT_EQ(parents(linked({{-1, -1}, {0, -1}, {0, -1}})), (std::vector{-1, 0, 1}));
+  EXPECT_EQ(parents(linked({{-1, 3}, {0, 2}, {0, -1}, {-1, -1}, {1, -1}})), (std::vector{-1, 0, 0, -1, 1}));
+
+  const Cascade without_2_and_4 = linked({{-1, -1}, {0, 3}, {0, -1}, {0, -1}, {2, -1}, {3, -1}});
+  EXPECT_EQ(parents(without_2_and_4), (std::vector{-1, 0, 0, 2}));
+  EXPECT_EQ(without_2_and_4.stages[3].threshold, 5);
+
+  EXPECT_ERROR(linked({{-1, -1}, {0, 2}, {0, 1}}), "cascade:7: stage 2: its next is 1");
+  EXPECT_ERROR(linked({{-1, 9}}), "its next is 9");
+  EXPECT_ERROR(linked({{-1, 1}, {0, -1}}), "its next is 1");
+  EXPECT_ERROR(linked({{-1, 1}, {1, -1}}), "its parent is 1");
+}
+
+TEST(CascadeReading, StockNamesAreFoundOrListed) {
+  const test::TempDir dir;
+  dir.write("haarcascades/haarcascade_teapot.xml", fixture());
+  dir.write("venv/lib/python3.12/site-packages/cv2/data/lbpcascade_kettle.xml", fixture());
+  setenv("HAARRIER_CASCADES", dir.path().c_str(), 1);
+  setenv("VIRTUAL_ENV", (dir / "venv").c_str(), 1);
+  for (const char* name :
+       {"teapot", "haarcascade_teapot", "haarcascade_teapot.xml", "kettle", "lbpcascade_kettle"}) {
+    EXPECT_EQ(load_cascade(name), fixture_cascade()) << name;
+  }
+  EXPECT_ERROR(load_cascade("taepot"), "teapot");
+  EXPECT_ERROR(load_cascade("teapot.xml"), "no such file");
+  unsetenv("HAARRIER_CASCADES");
+  unsetenv("VIRTUAL_ENV");
+  EXPECT_THAT(unknown_cascade("eye", {}).what(), testing::HasSubstr("apt-get install opencv-data"));
+}
+
+}  // namespace
+}  // namespace haarrier
