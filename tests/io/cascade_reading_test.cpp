@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cstdlib>
 
 #include "haarrier/cascade_file.h"
@@ -29,11 +31,9 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 Cascade linked(const std::vector<std::pair<int, int>>& links) {
   std::string text = "%YAML:1.0\nold:\n size: [4, 4]\n stages:\n";
   for (size_t i = 0; i < links.size(); ++i) {
-    const std::string n = std::to_string(i);
-    text +=
-        " - { trees: [[{ feature: { rects: [[0,0,2,2,-1], [0,0,1,2,2], [0,0,1,1,1e-8]] }, threshold:" + n +
-        ", left_node:7, left_val:1, right_val:2 }]], stage_threshold:" + n +
-        ", parent:" + std::to_string(links[i].first) + ", next:" + std::to_string(links[i].second) + " }\n";
+    text += " - { trees: [[{ feature: { rects: [[0,0,2,2,-1], [0,0,1,2,2], [0,0,1,1,1e-8]] }, ";
+    text += fmt::format("threshold:{0}, left_node:7, left_val:1, right_val:2 }}]], stage_threshold:{0}, ", i);
+    text += fmt::format("parent:{}, next:{} }}\n", links[i].first, links[i].second);
   }
   return parse_cascade(text);
 }

@@ -23,7 +23,7 @@ namespace haarrier {
 namespace {
 
 namespace fs = std::filesystem;
-using std::string_literals::operator""s;
+using namespace std::string_literals;
 
 cv::Mat noise(int type) {
   cv::Mat image(45, 70, type);

@@ -14,12 +14,14 @@ class DocumentBuilder {
   /// It ends with a null character.
   std::string& text() const { return document_.text_; }
 
-  /// Starts a child of the open element. A list's item has an empty key, which marks its position.
+  /// Starts a child of the open element.
   void open(std::string_view key) {
     if (depth_ == kDeepest) fail(key.data(), "it is nested more than 64 levels deep");
     open_[depth_++] = static_cast<uint32_t>(elements_.size());
     elements_.push_back({span(key)});
   }
+  /// Its empty key still marks where it is, for errors.
+  void open_unnamed(const char* position) { open({position, position}); }
   void close() { elements_[open_[--depth_]].end = static_cast<uint32_t>(elements_.size()); }
 
   /// Gives the open element a scalar, or a run of numbers. Further runs become its children.

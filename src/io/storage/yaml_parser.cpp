@@ -21,7 +21,7 @@ class YamlParser {
       skip_space();
     }
     if (at_marker("---")) at_ += 3;
-    builder_.open({at_, 0});
+    builder_.open_unnamed(at_);
     block_value(-1, false);
     builder_.close();
     skip_space();
@@ -104,7 +104,7 @@ class YamlParser {
     const ptrdiff_t own_column = column();
     do {
       if (is_list) {
-        builder_.open({at_++, 0});
+        builder_.open_unnamed(at_++);
       } else {
         open_key();
       }
@@ -125,7 +125,7 @@ class YamlParser {
         open_key();
         skip_space();
       } else {
-        builder_.open({at_, 0});
+        builder_.open_unnamed(at_);
       }
       flow_value();
       builder_.close();
