@@ -45,7 +45,6 @@ target_link_libraries(haarrier PRIVATE haarrier_internal)
 if(NOT HAARRIER_DETECTOR_ONLY)
   haarrier_sources(sources src/io src/samples src/eval src/train src/report)
   target_sources(haarrier PRIVATE ${sources})
-  target_include_directories(haarrier SYSTEM PRIVATE ${STB_INCLUDE_DIR})
   target_link_libraries(haarrier PRIVATE ${HAARRIER_FORMAT_LIBRARIES})
 
   haarrier_sources(sources src/cli)

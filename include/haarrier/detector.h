@@ -43,7 +43,7 @@ struct Detection {
   bool operator==(const Detection&) const = default;
 };
 
-class Scanner;
+class PreparedCascade;
 
 /// A cascade prepared for scanning. It is immutable, so any number of threads may share one, and copies
 /// are cheap.
@@ -67,7 +67,7 @@ class Detector {
   static void run(std::span<const Detector> detectors, GrayView image, const DetectOptions& options,
                   std::span<std::vector<Detection>> found);
 
-  std::shared_ptr<const Scanner> scanner_;
+  std::shared_ptr<const PreparedCascade> prepared_;
 };
 
 }  // namespace haarrier

@@ -37,7 +37,7 @@ void find_largest(GrayView image, GrayView mask, const DetectOptions& options, T
     while (layer != target.layers.rend() && layer->scale > stop_scale) ++layer;
     const Layer& smallest = *std::prev(layer);
     search_levels(image, mask, {&target, 1}, smallest.level, last_level, options.threads);
-    make_detections(target.scanner->cascade, target.windows, image.size(), options, found);
+    make_detections(target.prepared->cascade, target.windows, image.size(), options, found);
     if (found.empty()) continue;
     found = {*std::max_element(found.begin(), found.end(), smaller)};
     if (smallest.box.width * 2 <= found[0].box.width) return;
@@ -60,9 +60,10 @@ void DetectOptions::validate() const {
   if (threads < 0) throw Error("", fmt::format("the thread count is {}", threads), "use 0 for every core");
 }
 
-Detector::Detector(Cascade cascade) : scanner_(std::make_shared<Scanner>(checked(std::move(cascade)))) {}
+Detector::Detector(Cascade cascade)
+    : prepared_(std::make_shared<PreparedCascade>(checked(std::move(cascade)))) {}
 
-const Cascade& Detector::cascade() const { return scanner_->cascade; }
+const Cascade& Detector::cascade() const { return prepared_->cascade; }
 
 std::vector<Detection> Detector::detect(GrayView image, const DetectOptions& options) const {
   std::vector<Detection> found;
@@ -101,9 +102,9 @@ void Detector::run(std::span<const Detector> detectors, GrayView image, const De
   int last_level = -1;
   for (size_t i = 0; i < targets.size(); ++i) {
     Target& target = targets[i];
-    target.scanner = detectors[i].scanner_.get();
+    target.prepared = detectors[i].prepared_.get();
     target.windows.clear();
-    plan_pyramid(target.scanner->cascade, image.size(), options, target.layers);
+    plan_pyramid(target.prepared->cascade, image.size(), options, target.layers);
     if (!target.layers.empty()) last_level = std::max(last_level, target.layers.back().level);
   }
 
@@ -112,7 +113,7 @@ void Detector::run(std::span<const Detector> detectors, GrayView image, const De
     if (options.largest_only) {
       find_largest(image, mask, options, targets[i], found[i]);
     } else {
-      make_detections(targets[i].scanner->cascade, targets[i].windows, image.size(), options, found[i]);
+      make_detections(targets[i].prepared->cascade, targets[i].windows, image.size(), options, found[i]);
     }
     for (Detection& detection : found[i]) {
       detection.box.x += region.x;

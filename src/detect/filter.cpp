@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "detect/filter_node.h"
-#include "detect/judge.h"
+#include "detect/flat_cascade.h"
 
 namespace haarrier {
 namespace {
@@ -11,8 +11,6 @@ namespace {
 // Sums run from here upwards, which leaves room below for a limit that everything passes.
 constexpr int kLowestSum = -32767;
 constexpr int kSumRange = 65534;
-// Each plane costs time to make, so shifts come in multiples of this.
-constexpr int kShiftsPerPlane = 3;
 
 struct LeafRange {
   double low;
@@ -26,14 +24,8 @@ LeafRange range_of(const Tree& tree) {
 
 class Compiler {
  public:
-  Compiler(const Cascade& cascade, const TileLayout& layout) : cascade_(cascade), layout_(layout) {
-    for (const Stage& stage : cascade.stages) {
-      for (const Tree& tree : stage.trees) {
-        for (const Node& node : tree.nodes)
-          largest_shift_ = std::max(largest_shift_, shift_needed(cascade, node));
-      }
-    }
-  }
+  Compiler(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout)
+      : cascade_(cascade), layout_(layout), drafter_(cascade, forms) {}
 
   Filter compile() && {
     const std::span stages(cascade_.stages);
@@ -63,7 +55,7 @@ class Compiler {
       stumps_.clear();
       tree_nodes_.clear();
       for (const Tree& tree : stage.trees) {
-        tree.nodes.size() == 1 ? add_stump(tree) : add_tree(tree);
+        add_tree(tree);
         const auto [low, high] = range_of(tree);
         lowest += low;
         rounding += 1e-9 * (std::abs(low) + std::abs(high));
@@ -71,8 +63,11 @@ class Compiler {
       const double needed = scale_ > 0 ? std::ceil((pass_mark(stage) - lowest - rounding) * scale_) : 0;
       emit({.start = static_cast<int16_t>(start_),
             .limit = static_cast<int16_t>(kLowestSum - 1 + std::clamp(needed, 0.0, kSumRange + 1.0)),
+            .unit = scale_ > 0 ? 1 / scale_ : 0,
+            .offset = scale_ > 0 ? lowest + rounding + (1 - kLowestSum) / scale_ : INFINITY,
             .takes_sum = !is_first,
-            .leaves_sum = &stage != &chain.back()});
+            .leaves_sum = &stage != &chain.back(),
+            .is_lbp = cascade_.kind == FeatureKind::lbp});
     }
   }
 
@@ -80,49 +75,43 @@ class Compiler {
     return static_cast<int>(std::ceil((leaf - range_of(tree).low) * scale_));
   }
 
-  DraftNode draft(const Node& node) const {
-    const int shift = shift_needed(cascade_, node);
-    return draft_node(cascade_, node, std::min(round_up(shift, kShiftsPerPlane), largest_shift_));
-  }
-
-  void add_stump(const Tree& tree) {
-    const Node& node = tree.nodes[0];
-    DraftNode& stump = stumps_.emplace_back(draft(node));
-    const int left = points(tree, tree.leaves[-(stump.flipped ? node.right : node.left)]);
-    const int right = points(tree, tree.leaves[-(stump.flipped ? node.left : node.right)]);
-    start_ += left;
-    stump.node.gain = static_cast<int16_t>(right - left);
-    if (right < left) stump.node.maybe_right = stump.node.surely_right;
-  }
-
-  // A tree too deep for the slots gives every window its best leaf.
+  // A tree too large for the filter gives every window its best leaf.
   void add_tree(const Tree& tree) {
     const size_t first = tree_nodes_.size();
-    if (add_subtree(tree, 0, 0)) {
-      tree_nodes_.back().node.ends_tree = true;
-    } else {
+    if (tree.nodes.size() == 1) {
+      add_subtree(tree, 0, 0, stumps_);
+      start_ += static_cast<uint16_t>(stumps_.back().node.leaf);
+    } else if (tree.nodes.size() > UINT16_MAX || !add_subtree(tree, 0, 0, tree_nodes_)) {
       tree_nodes_.resize(first);
       start_ += points(tree, range_of(tree).high);
     }
   }
 
-  // The left subtree comes first and may use every slot above the one kept for the right.
-  bool add_subtree(const Tree& tree, int index, int slot) {
-    const int right_slot = std::max(slot, 1);
-    if (right_slot + 1 >= kFilterSlots) return false;
-    const Node& node = tree.nodes[index];
-    DraftNode& added = tree_nodes_.emplace_back(draft(node));
-    const int left = added.flipped ? node.right : node.left;
-    const int right = added.flipped ? node.left : node.right;
-    const auto branch = [&](int link, int to) {
-      return FilterNode::Branch{static_cast<uint16_t>(link > 0 ? 0 : points(tree, tree.leaves[-link])),
-                                static_cast<uint8_t>(to)};
-    };
-    added.node.slot = slot;
-    added.node.left = branch(left, right_slot + 1);
-    added.node.right = branch(right, right_slot);
-    return (left <= 0 || add_subtree(tree, left, right_slot + 1)) &&
-           (right <= 0 || add_subtree(tree, right, right_slot));
+  bool add_subtree(const Tree& tree, int index, int depth, std::vector<DraftNode>& out) const {
+    if (depth == kDeepestFilterTree) return false;
+    const Node& source = tree.nodes[index];
+    const size_t at = out.size();
+    out.push_back(drafter_.draft(source));
+    const int left = source.left;
+    const int right = source.right;
+    for (const int link : {left, right}) {
+      if (link > 0 && !add_subtree(tree, link, depth + 1, out)) return false;
+    }
+
+    using Role = FilterNode::Role;
+    FilterNode& node = out[at].node;
+    node.role = left > 0 ? (right > 0 ? Role::fork : Role::leaf_on_right)
+                         : (right > 0 ? Role::leaf_on_left : Role::tip);
+    if (node.role != Role::fork)
+      node.leaf = static_cast<int16_t>(points(tree, tree.leaves[-(left > 0 ? right : left)]));
+    if (node.role == Role::tip) {
+      const int gain = points(tree, tree.leaves[-right]) - points(tree, tree.leaves[-left]);
+      node.gain = static_cast<int16_t>(gain);
+      if (gain < 0) node.maybe_right = node.surely_right;
+    }
+    // Near the root, some window nearly always comes.
+    if (depth >= 2 && tree.nodes.size() > 3) node.skippable = static_cast<uint16_t>(out.size() - at);
+    return true;
   }
 
   int offset_of(IntegralPlane plane) {
@@ -134,8 +123,9 @@ class Compiler {
   FilterNode place(const DraftNode& draft, int step) {
     FilterNode node = draft.node;
     const bool is_lbp = cascade_.kind == FeatureKind::lbp;
+    // The fine plane comes first, so that the way to a coarse one is forwards.
     const int plane = offset_of(is_lbp ? IntegralPlane{kUpright, 0} : draft.plane);
-    for (size_t i = 0; i < draft.corners.size(); ++i) {
+    for (size_t i = 0; i < (is_lbp ? 5 : draft.corners.size()); ++i) {
       node.corners[i] = plane + layout_.plane_offset(draft.corners[i].x, draft.corners[i].y, step);
     }
     if (is_lbp) {
@@ -149,9 +139,9 @@ class Compiler {
     for (const int step : {1, 2}) {
       FilterStage& stage = filter_.stages_by_step[step - 1].emplace_back(header);
       stage.stumps.reserve(stumps_.size());
-      for (int shape = 0; shape <= FilterNode::large_lbp; ++shape) {
+      for (int shape = 0; shape <= static_cast<int>(Shape::large_lbp); ++shape) {
         for (const DraftNode& stump : stumps_) {
-          if (stump.node.shape == shape) stage.stumps.push_back(place(stump, step));
+          if (static_cast<int>(stump.node.shape) == shape) stage.stumps.push_back(place(stump, step));
         }
       }
       stage.tree_nodes.reserve(tree_nodes_.size());
@@ -161,7 +151,7 @@ class Compiler {
 
   const Cascade& cascade_;
   const TileLayout& layout_;
-  int largest_shift_ = 0;
+  NodeDrafter drafter_;
   Filter filter_;
   // Of the stage in hand.
   double scale_ = 0;
@@ -172,8 +162,8 @@ class Compiler {
 
 }  // namespace
 
-Filter compile_filter(const Cascade& cascade, const TileLayout& layout) {
-  return Compiler(cascade, layout).compile();
+Filter compile_filter(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout) {
+  return Compiler(cascade, forms, layout).compile();
 }
 
 }  // namespace haarrier

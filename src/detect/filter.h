@@ -2,7 +2,7 @@
 #include <span>
 #include <vector>
 
-#include "detect/tile_layout.h"
+#include "detect/haar_form.h"
 
 namespace haarrier {
 
@@ -32,44 +32,45 @@ struct Comparison {
 };
 
 struct FilterNode {
-  /// How the value follows from the entries a, b, c... at `corners`, with k, l, m the weights.
-  enum Shape : uint8_t {
-    edge,       ///< (a - b - c + d) + k (e - f)
-    bar,        ///< (a - b - c + d) + k (e - f - g + h)
-    checker,    ///< (a + b + c + d) - 2 (e + f + g + h) + 4 i
-    any_haar,   ///< k (a - b - c + d) + l (e - f - g + h) + m (i - j - k + l)
-    small_lbp,  ///< The top row of the grid is a, b, c, d, and each further row lies e on.
-    large_lbp,  ///< The same, and f on lies a coarse plane, for differences beyond 16 bits.
-  };
-  /// One side of a node of a deeper tree.
-  struct Branch {
-    uint16_t leaf = 0;  ///< What windows that may come here gain; 0 if it leads to another node.
-    uint8_t slot = 0;   ///< Where that node finds them.
+  /// A tree's nodes come root first, each followed by its left subtree and then its right one.
+  enum class Role : uint8_t {
+    tip,  ///< Two leaves: `leaf`, and that plus `gain` where maybe_right holds.
+    leaf_on_left,
+    leaf_on_right,
+    fork,
   };
 
-  std::array<int32_t, 12> corners{};
-  std::array<int16_t, 3> weights{};  ///< For large_lbp, the coarse difference from which its sign is sure.
-  Shape shape = any_haar;
-  uint8_t slot = 0;         ///< Where a tree's node finds the windows that may reach it; 0 at the root.
+  enum Word { kMaybeRight = 0, kSurelyRight = 2, kLeaf = 4, kGain, kFirstWeight };
+
+  /// LBP keeps its 256 bits in the corners that it does not need.
+  static constexpr int kCodesAt = 6;
+  const uint8_t* left_codes() const { return reinterpret_cast<const uint8_t*>(&corners[kCodesAt]); }
+
+  // Kernels read the first eight words in one load: see Word.
   Comparison maybe_right;   ///< True for at least the windows that go right.
   Comparison surely_right;  ///< True for no others.
-  int16_t gain = 0;         ///< A stump adds this where maybe_right holds.
-  bool ends_tree = false;
-  Branch left;
-  Branch right;
-  std::array<uint8_t, 32> left_codes{};
+  int16_t leaf = 0;
+  int16_t gain = 0;
+  std::array<int16_t, 3> weights{};
+  uint16_t skippable = 0;  ///< The size of its subtree, if it pays to check whether any window gets here.
+  Shape shape = Shape::any_haar;
+  Role role = Role::tip;
+  std::array<int32_t, kCodesAt + 8> corners{};
 };
 
-/// The most slots that a tree may use.
-inline constexpr int kFilterSlots = 64;
+inline constexpr int kDeepestFilterTree = 64;
 
 struct FilterStage {
-  std::vector<FilterNode> stumps;      ///< Sorted by shape.
-  std::vector<FilterNode> tree_nodes;  ///< Tree after tree, parents before children.
-  int16_t start = 0;                   ///< What the sum starts from, beyond any carried sum.
-  int16_t limit = 0;                   ///< Windows pass if their sum exceeds it.
+  std::vector<FilterNode> stumps;  ///< Sorted by shape. Their `leaf` is part of `start`.
+  std::vector<FilterNode> tree_nodes;
+  int16_t start = 0;  ///< What the sum starts from, beyond any carried sum.
+  int16_t limit = 0;  ///< Windows pass if their sum exceeds it.
+  /// A sum that this stage leaves stands for a true one of at most `sum * unit + offset`.
+  double unit = 0;
+  double offset = 0;
   bool takes_sum = false;
   bool leaves_sum = false;
+  bool is_lbp = false;
 };
 
 struct Filter {
@@ -78,6 +79,6 @@ struct Filter {
 };
 
 /// Haar or LBP only. Chained stages must not branch.
-Filter compile_filter(const Cascade& cascade, const TileLayout& layout);
+Filter compile_filter(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout);
 
 }  // namespace haarrier

@@ -15,7 +15,7 @@ int filter_lanes();
 /// Drops the windows whose norm is not above `least`.
 void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups);
 
-/// Drops the windows that surely fail the stage.
-void run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups);
+/// Drops the windows that surely fail the stage, and returns how many are left.
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups);
 
 }  // namespace haarrier

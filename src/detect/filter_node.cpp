@@ -3,211 +3,83 @@
 #include <cmath>
 #include <cstring>
 
+#include "model/rewrite.h"
+
 namespace haarrier {
 namespace {
 
 constexpr int kLargestShift = 16;
-constexpr int kLargestWord = 32767;
-
-double pixel_count(const Rect& rect, bool tilted) { return rect.area() * (tilted ? 2 : 1); }
-
-// A feature with whole weights whose value is `gain` times the real one, give or take `error`.
-struct WholeFeature {
-  std::array<int, 3> weights{};
-  double gain = 1;
-  double error = 0;
-};
-
-WholeFeature with_gain(const Feature& feature, double gain) {
-  WholeFeature whole{.gain = gain};
-  double magnitude = 0;
-  for (size_t i = 0; i < feature.parts.size(); ++i) {
-    const double weight = gain * feature.parts[i].weight;
-    const double largest_sum = 255 * pixel_count(feature.parts[i].rect, feature.tilted);
-    whole.weights[i] = static_cast<int>(std::lrint(std::clamp(weight, -1000.0, 1000.0)));
-    whole.error += std::abs(weight - whole.weights[i]) * largest_sum;
-    magnitude += std::abs(weight) * largest_sum;
-  }
-  // The Judge's own arithmetic is exact only on whole numbers below 2^24.
-  if (gain != 1 || whole.error > 0 || magnitude >= 0x1p24) whole.error += magnitude * 0x1p-21;
-  return whole;
-}
-
-WholeFeature make_whole(const Feature& feature) {
-  WholeFeature best = with_gain(feature, 1);
-  if (best.error == 0) return best;
-  double heaviest = 0;
-  for (const WeightedRect& part : feature.parts) heaviest = std::max<double>(heaviest, std::abs(part.weight));
-  for (int weight = 1; weight <= 48; ++weight) {
-    const WholeFeature whole = with_gain(feature, weight / heaviest);
-    if (whole.error / whole.gain < 0.9 * best.error / best.gain) best = whole;
-  }
-  return best;
-}
-
-// Turned by 45 degrees, a tilted rectangle is an upright one.
-Rect straighten(const Rect& rect, bool tilted) {
-  return tilted ? Rect{rect.x + rect.y, rect.y - rect.x, 2 * rect.width, 2 * rect.height} : rect;
-}
-
-// The largest magnitude that any image can give. Parts that lie apart within the first, as they do in
-// every trainer's features, cancel against it.
-double largest_value(const Feature& feature, const WholeFeature& whole) {
-  std::array<Rect, 3> rects;
-  for (size_t i = 0; i < rects.size(); ++i) rects[i] = straighten(feature.parts[i].rect, feature.tilted);
-  const auto within_first = [&](const Rect& rect) {
-    return rect.empty() || intersect(rect, rects[0]) == rect;
-  };
-  const bool nested =
-      within_first(rects[1]) && within_first(rects[2]) && intersect(rects[1], rects[2]).empty();
-  std::array<double, 2> totals{};
-  double uncovered = pixel_count(feature.parts[0].rect, feature.tilted);
-  for (const int i : {1, 2}) {
-    const double pixels = pixel_count(feature.parts[i].rect, feature.tilted);
-    const int weight = whole.weights[i] + (nested ? whole.weights[0] : 0);
-    totals[weight > 0] += pixels * std::abs(weight);
-    if (nested) uncovered -= pixels;
-  }
-  totals[whole.weights[0] > 0] += uncovered * std::abs(whole.weights[0]);
-  return 255 * std::max(totals[0], totals[1]);
-}
-
-// The threshold as a Comparison's slope, before any shift.
-double slope_of(const Cascade& cascade, const Node& node, const WholeFeature& whole) {
-  return node.threshold * whole.gain * interior_of(cascade.window).area() * 65536 / kNormsPerGrayLevel;
-}
-
-// Each corner of a shifted plane has lost up to one unit.
-int total_weight(const WholeFeature& whole) {
-  return std::abs(whole.weights[0]) + std::abs(whole.weights[1]) + std::abs(whole.weights[2]);
-}
-
-struct Term {
-  Corner corner;
-  int weight;
-};
-
-// The corners that are left once shared ones are merged, by rising weight.
-struct Terms {
-  std::array<Term, 12> items{};
-  int count = 0;
-
-  Terms(const Feature& feature, const WholeFeature& whole) {
-    for (size_t part = 0; part < feature.parts.size(); ++part) {
-      const auto corners = corners_of(feature.parts[part].rect, feature.tilted);
-      for (const int i : {0, 1, 2, 3})
-        add(corners[i], i == 0 || i == 3 ? whole.weights[part] : -whole.weights[part]);
-    }
-    Term* end =
-        std::remove_if(items.data(), items.data() + count, [](const Term& t) { return t.weight == 0; });
-    count = static_cast<int>(end - items.data());
-    for (Term* term = items.data(); term != end; ++term) {
-      std::iter_swap(term, std::min_element(
-                               term, end, [](const Term& a, const Term& b) { return a.weight < b.weight; }));
-    }
-  }
-
-  void add(Corner corner, int weight) {
-    Term* end = items.data() + count;
-    Term* same = std::find_if(
-        items.data(), end, [&](const Term& t) { return t.corner.x == corner.x && t.corner.y == corner.y; });
-    if (same == end) items[count++] = {corner, 0};
-    same->weight += weight;
-  }
-
-  bool weigh(std::initializer_list<int> weights) const {
-    return std::equal(weights.begin(), weights.end(), items.begin(), items.begin() + count,
-                      [](int weight, const Term& term) { return term.weight == weight; });
-  }
-};
-
-// Picks the shape with the fewest loads, and returns how many units a shifted plane can put it out.
-int choose_shape(const Feature& feature, const WholeFeature& whole, DraftNode& draft) {
-  const Terms terms(feature, whole);
-  const int k = -terms.items[0].weight;
-  const auto take = [&](FilterNode::Shape shape, std::initializer_list<int> order) {
-    draft.node.shape = shape;
-    draft.node.weights[0] = static_cast<int16_t>(k);
-    std::transform(order.begin(), order.end(), draft.corners.begin(),
-                   [&](int i) { return terms.items[i].corner; });
-  };
-  if (terms.weigh({-k, -1, -1, 1, 1, k})) {
-    take(FilterNode::edge, {3, 1, 2, 4, 5, 0});
-  } else if (terms.weigh({-k, -k, -1, -1, 1, 1, k, k})) {
-    take(FilterNode::bar, {4, 2, 3, 5, 6, 0, 1, 7});
-  } else if (terms.weigh({-2, -2, -2, -2, 1, 1, 1, 1, 4})) {
-    take(FilterNode::checker, {4, 5, 6, 7, 0, 1, 2, 3, 8});
-  } else if (terms.weigh({-4, -1, -1, -1, -1, 2, 2, 2, 2})) {
-    take(FilterNode::checker, {1, 2, 3, 4, 5, 6, 7, 8, 0});
-    draft.flipped = true;
-  } else {
-    for (size_t part = 0; part < feature.parts.size(); ++part) {
-      const auto corners = corners_of(feature.parts[part].rect, feature.tilted);
-      std::copy(corners.begin(), corners.end(), &draft.corners[4 * part]);
-      draft.node.weights[part] = static_cast<int16_t>(whole.weights[part]);
-    }
-  }
-  int positive = 0;
-  for (int i = 0; i < terms.count; ++i) positive += std::max(terms.items[i].weight, 0);
-  return positive;
-}
-
-DraftNode draft_haar(const Cascade& cascade, const Node& node, int shift) {
-  const Feature& feature = cascade.features[node.feature];
-  const WholeFeature whole = make_whole(feature);
-  DraftNode draft{.plane = {feature.tilted ? kTilted : kUpright, shift}};
-  const int truncation = choose_shape(feature, whole, draft);
-
-  const double unit = std::ldexp(1.0, -shift);
-  const double error = std::ceil(whole.error * unit) + (shift > 0 ? truncation : 0);
-  const double slope = (draft.flipped ? -unit : unit) * slope_of(cascade, node, whole);
-  // Both stay strictly to one side of the true slope, which also settles ties.
-  const double low = std::ceil(slope - std::abs(slope) * kNormError) - 1;
-  const double high = std::floor(slope + std::abs(slope) * kNormError) + 1;
-  if (largest_value(feature, whole) * unit + 2 * error <= kLargestWord && -low <= kLargestWord &&
-      high <= kLargestWord) {
-    draft.node.maybe_right = {static_cast<int16_t>(error), static_cast<int16_t>(low)};
-    draft.node.surely_right = {static_cast<int16_t>(-error), static_cast<int16_t>(high)};
-    return draft;
-  }
-  // Beyond 16 bits: every window may go either way.
-  return {.node = {.maybe_right = {1, 0}, .surely_right = {0, 0}}, .plane = draft.plane};
-}
-
-DraftNode draft_lbp(const Cascade& cascade, const Node& node, int shift) {
-  const Rect cell = cascade.features[node.feature].parts[0].rect;
-  DraftNode draft{.plane = {kUpright, shift}};
-  draft.node.shape = shift == 0 ? FilterNode::small_lbp : FilterNode::large_lbp;
-  // A coarse difference is out by less than 4 units.
-  draft.node.weights[0] = 4;
-  for (int i = 0; i < 4; ++i) draft.corners[i] = {cell.x + i * cell.width, cell.y};
-  draft.corners[4] = {0, cell.height};
-  for (size_t i = 0; i < draft.node.left_codes.size(); ++i) {
-    draft.node.left_codes[i] = node.left_codes[i / 4] >> (i % 4 * 8);
-  }
-  return draft;
-}
+// Each plane costs time to make, so shifts come in multiples of this.
+constexpr int kShiftsPerPlane = 3;
 
 }  // namespace
 
-int shift_needed(const Cascade& cascade, const Node& node) {
-  const Feature& feature = cascade.features[node.feature];
-  double largest = 255 * feature.parts[0].rect.area();
+NodeDrafter::NodeDrafter(const Cascade& cascade, std::span<const HaarForm> forms)
+    : cascade_(cascade), forms_(forms) {
+  for_each_node(cascade.stages,
+                [&](const Node& node) { largest_shift_ = std::max(largest_shift_, shift_needed(node)); });
+}
+
+DraftNode NodeDrafter::draft(const Node& node) const {
+  const int shift = std::min(round_up(shift_needed(node), kShiftsPerPlane), largest_shift_);
+  return cascade_.kind == FeatureKind::lbp ? draft_lbp(node, shift) : draft_haar(node, shift);
+}
+
+// The bits that must be shifted out for the value, and the threshold, to fit.
+int NodeDrafter::shift_needed(const Node& node) const {
+  double largest = 255 * cascade_.features[node.feature].parts[0].rect.area();
   double slack = 8;
-  if (cascade.kind == FeatureKind::haar) {
-    const WholeFeature whole = make_whole(feature);
-    const double slope = std::abs(slope_of(cascade, node, whole)) * (1 + kNormError);
-    largest = std::max(largest_value(feature, whole) + 2 * whole.error, std::isfinite(slope) ? slope : 0);
-    slack = 4 * total_weight(whole) + 2;
+  if (cascade_.kind == FeatureKind::haar) {
+    const HaarForm& form = forms_[node.feature];
+    const double slope = std::abs(slope_of(node)) * (1 + kNormError);
+    largest = std::max(form.largest + 2 * form.error, std::isfinite(slope) ? slope : 0);
+    slack = 2 * form.positive_weight + 2;
+  } else if (largest <= UINT16_MAX) {
+    return 0;
   }
   int shift = 0;
-  for (; shift < kLargestShift && largest + slack > kLargestWord; ++shift) largest /= 2;
+  for (; shift < kLargestShift && largest + slack > INT16_MAX; ++shift) largest /= 2;
   return shift;
 }
 
-DraftNode draft_node(const Cascade& cascade, const Node& node, int shift) {
-  return cascade.kind == FeatureKind::lbp ? draft_lbp(cascade, node, shift)
-                                          : draft_haar(cascade, node, shift);
+// The threshold as a Comparison's slope, before any shift.
+double NodeDrafter::slope_of(const Node& node) const {
+  return node.threshold * forms_[node.feature].gain * interior_of(cascade_.window).area() * 65536 /
+         kNormsPerGrayLevel;
+}
+
+DraftNode NodeDrafter::draft_haar(const Node& node, int shift) const {
+  const HaarForm& form = forms_[node.feature];
+  const IntegralPlane plane{cascade_.features[node.feature].tilted ? kTilted : kUpright, shift};
+  const double unit = 1.0 / (1 << shift);
+  // Each corner of a shifted plane has lost up to one unit.
+  const double error = std::ceil(form.error * unit) + (shift > 0 ? form.positive_weight : 0);
+  // Both stay strictly to one side of the true slope, which also settles ties.
+  const double slope = unit * slope_of(node);
+  const double low = std::ceil(slope - std::abs(slope) * kNormError) - 1;
+  const double high = std::floor(slope + std::abs(slope) * kNormError) + 1;
+  const bool fits = form.largest * unit + 2 * error <= INT16_MAX && -low <= INT16_MAX && high <= INT16_MAX;
+  if (!fits) return {.node = {.maybe_right = {1, 0}, .surely_right = {0, 0}}, .plane = plane};  // Either way.
+
+  const auto word = [](double value) { return static_cast<int16_t>(value); };
+  return {{.maybe_right = {word(error), word(low)},
+           .surely_right = {word(-error), word(high)},
+           .weights = {word(form.weights[0]), word(form.weights[1]), word(form.weights[2])},
+           .shape = form.shape},
+          form.corners,
+          plane};
+}
+
+DraftNode NodeDrafter::draft_lbp(const Node& node, int shift) const {
+  const Rect cell = cascade_.features[node.feature].parts[0].rect;
+  DraftNode draft{.plane = {kUpright, shift}};
+  draft.node.shape = shift > 0                       ? Shape::large_lbp
+                     : 255 * cell.area() > INT16_MAX ? Shape::medium_lbp
+                                                     : Shape::small_lbp;
+  for (int i = 0; i < 4; ++i) draft.corners[i] = {cell.x + i * cell.width, cell.y};
+  draft.corners[4] = {0, cell.height};
+  std::memcpy(&draft.node.corners[FilterNode::kCodesAt], node.left_codes.data(), sizeof node.left_codes);
+  return draft;
 }
 
 }  // namespace haarrier

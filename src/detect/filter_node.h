@@ -8,14 +8,25 @@ struct DraftNode {
   FilterNode node;
   std::array<Corner, 12> corners{};
   IntegralPlane plane{kUpright, 0};
-  /// The value was negated to fit its shape, so what the cascade calls left is right here.
-  bool flipped = false;
 };
 
-/// The bits that must be shifted out for the feature's values near `threshold` to fit 16 bits.
-int shift_needed(const Cascade& cascade, const Node& node);
+/// Brings nodes' features and thresholds into 16 bits.
+class NodeDrafter {
+ public:
+  /// `forms` has one for each feature of a Haar cascade.
+  NodeDrafter(const Cascade& cascade, std::span<const HaarForm> forms);
 
-/// The node's feature and comparisons, on a plane with at least the shift needed.
-DraftNode draft_node(const Cascade& cascade, const Node& node, int shift);
+  DraftNode draft(const Node& node) const;
+
+ private:
+  int shift_needed(const Node& node) const;
+  double slope_of(const Node& node) const;
+  DraftNode draft_haar(const Node& node, int shift) const;
+  DraftNode draft_lbp(const Node& node, int shift) const;
+
+  const Cascade& cascade_;
+  std::span<const HaarForm> forms_;
+  int largest_shift_ = 0;
+};
 
 }  // namespace haarrier

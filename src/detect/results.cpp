@@ -42,29 +42,34 @@ void weigh_windows(const Cascade& cascade, std::span<const Window> windows, std:
 
 }  // namespace
 
+Thresholds thresholds_for(const Cascade& cascade, const DetectOptions& options) {
+  const bool by_score = options.grouping == Grouping::score && (cascade.scoring || options.min_score);
+  // OpenCV takes a negative count for 0.
+  return {std::max(0, options.min_neighbors.value_or(by_score ? 0 : kDefaultMinNeighbors)),
+          options.min_score.value_or(by_score && cascade.scoring ? cascade.scoring->min_score : 0)};
+}
+
 void make_detections(const Cascade& cascade, std::span<const Window> windows, Size image,
                      const DetectOptions& options, std::vector<Detection>& found) {
   thread_local std::vector<Detection> weighed;
   weigh_windows(cascade, windows, weighed);
-
-  int min_neighbors = options.min_neighbors.value_or(kDefaultMinNeighbors);
-  double min_score = options.min_score.value_or(0);
+  const Thresholds thresholds = thresholds_for(cascade, options);
   if (options.grouping == Grouping::opencv) {
-    group_like_opencv(weighed, min_neighbors, kOpenCvTolerance, found);
+    group_like_opencv(weighed, thresholds.min_neighbors, kOpenCvTolerance, found);
   } else {
     group_by_score(weighed, found);
-    if (cascade.scoring || options.min_score) min_neighbors = options.min_neighbors.value_or(0);
-    if (cascade.scoring) min_score = options.min_score.value_or(cascade.scoring->min_score);
   }
 
   // Without a calibration, what OpenCV's default would only just keep scores about a half.
   const Scoring scoring = cascade.scoring.value_or(Scoring{.offset = -std::log(2.0 * kDefaultMinNeighbors)});
   for (Detection& detection : found) {
-    detection.score = 1 / (1 + std::exp(-scoring.slope * std::log(detection.score) - scoring.offset));
+    const double score = 1 / (1 + std::exp(-scoring.slope * std::log(detection.score) - scoring.offset));
+    // Short enough to print whole, so that a file of results ranks just as they do.
+    detection.score = std::rint(score * 1e6) / 1e6;
     detection.box = intersect(detection.box, {0, 0, image.width, image.height});
   }
   std::erase_if(found, [&](const Detection& detection) {
-    return detection.box.empty() || detection.neighbors <= min_neighbors || detection.score < min_score;
+    return detection.box.empty() || !thresholds.keep(detection);
   });
 }
 

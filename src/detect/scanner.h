@@ -2,8 +2,7 @@
 #include <span>
 #include <vector>
 
-#include "detect/filter.h"
-#include "detect/judge.h"
+#include "detect/prepared.h"
 #include "detect/pyramid.h"
 
 namespace haarrier {
@@ -17,22 +16,9 @@ struct Window {
   double sum = 0;  ///< ... and the sum there.
 };
 
-/// Everything about a cascade that is worked out once, before any image is seen.
-class Scanner {
- public:
-  explicit Scanner(Cascade source);
-
-  const Cascade cascade;
-  const TileLayout layout;
-  const bool has_tilted;
-  const std::vector<std::vector<int>> children;  ///< See Sieve::reset.
-  const Judge judge;
-  const Filter filter;  ///< Empty for HOG, which visits too few windows to gain from one.
-};
-
 /// One cascade's search of one layer.
 struct Scan {
-  const Scanner* scanner;
+  const PreparedCascade* prepared;
   Layer layer;
   std::vector<Window>* found;  ///< Accepted windows are appended here.
 };
@@ -40,8 +26,5 @@ struct Scan {
 /// Runs scans of the same level on the windows that begin in the rows from `top` up to `bottom`. `top` must
 /// be a multiple of 4, and the rows no more than any of the layouts allows. See DetectOptions for `mask`.
 void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int top, int bottom);
-
-/// Every window of one layer, in no particular order.
-void scan_layer(GrayView image, const Scanner& scanner, const Layer& layer, std::vector<Window>& found);
 
 }  // namespace haarrier

@@ -30,7 +30,7 @@ void list_jobs(std::span<const Target> targets, int first_level, int last_level,
       const Layer* layer = layer_at(target, level);
       if (!layer || layer->positions.width <= 0) continue;
       rows = std::max(rows, layer->positions.height);
-      most_rows = std::min(most_rows, target.scanner->layout.rows);
+      most_rows = std::min(most_rows, target.prepared->layout.rows);
     }
     if (rows <= 0) continue;
     const int share = round_up(divide_up(rows, divide_up(rows, most_rows)), 4);
@@ -46,7 +46,7 @@ void run_job(GrayView image, GrayView mask, std::span<Target> targets, const Job
   for (size_t i = 0; i < targets.size(); ++i) {
     found[i].clear();
     if (const Layer* layer = layer_at(targets[i], job.level))
-      scans.push_back({targets[i].scanner, *layer, &found[i]});
+      scans.push_back({targets[i].prepared, *layer, &found[i]});
   }
   scan_rows(image, mask, scans, job.top, job.bottom);
   const std::lock_guard lock(mutex);

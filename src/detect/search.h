@@ -8,7 +8,7 @@ namespace haarrier {
 
 /// One cascade's part in a search.
 struct Target {
-  const Scanner* scanner = nullptr;
+  const PreparedCascade* prepared = nullptr;
   std::vector<Layer> layers;  ///< Of consecutive levels.
   std::vector<Window> windows;
 };

@@ -13,71 +13,84 @@ constexpr int kMaybeFlat = static_cast<int>(10 * kNormsPerGrayLevel * (1 + kNorm
 
 }  // namespace
 
-void Sieve::reset(const Filter& filter, const std::vector<std::vector<int>>& children,
-                  const TileLayout& layout, const Tile& tile, int step, bool needs_contrast) {
-  filter_ = &filter;
-  children_ = &children;
-  layout_ = &layout;
+void Sieve::reset(const PreparedCascade& prepared, const Tile& tile) {
+  prepared_ = &prepared;
   tile_ = &tile;
-  step_ = step;
   lanes_ = filter_lanes();
-  needs_contrast_ = needs_contrast;
+  needs_contrast_ = prepared.cascade.kind == FeatureKind::haar;
   rows_done_ = 0;
-  planes_.reserve((kWindowPlanes + filter.planes.size()) * layout.table_size);
+  planes_.reserve((kWindowPlanes + prepared.filter.planes.size()) * prepared.layout.table_size);
+  first_failures_.clear();
+  survivors_.clear();
 }
 
 void Sieve::begin_band(int last_y) {
+  const TileLayout& layout = prepared_->layout;
   groups_.clear();
-  const int end = last_y + layout_->window.height + 1;
-  int16_t* out = &planes_[kWindowPlanes * layout_->table_size];
-  for (const IntegralPlane& plane : filter_->planes) {
-    const uint32_t* table = tile_->tables() + plane.table * layout_->table_size;
-    for (int row = rows_done_ * layout_->stride; row < end * layout_->stride; row += layout_->stride) {
-      narrow_row(table + row, tile_->width() + 1, plane.shift, step_, layout_->stride / 2, out + row);
+  const int end = last_y + layout.window.height + 1;
+  int16_t* out = &planes_[kWindowPlanes * layout.table_size];
+  for (const IntegralPlane& plane : prepared_->filter.planes) {
+    const uint32_t* table = tile_->tables() + plane.table * layout.table_size;
+    for (int row = rows_done_ * layout.stride; row < end * layout.stride; row += layout.stride) {
+      narrow_row(table + row, tile_->pixels().width + 1, plane.shift, tile_->step(), layout.stride / 2,
+                 out + row);
     }
-    out += layout_->table_size;
+    out += layout.table_size;
   }
   rows_done_ = end;
 }
 
 void Sieve::add_row(int y, int count) {
-  const auto row = static_cast<uint32_t>(y * layout_->stride);
-  if (needs_contrast_) measure_norms(*layout_, tile_->tables() + row, count, step_, &planes_[row]);
-  const size_t first = groups_.size();
-  groups_.resize(first + divide_up(count, lanes_));
-  Group* group = &groups_[first];
-  for (int i = 0; i < count; i += lanes_)
-    *group++ = {row + i, UINT32_MAX >> (32 - std::min(lanes_, count - i))};
+  const auto row = static_cast<uint32_t>(y * prepared_->layout.stride);
+  if (needs_contrast_)
+    measure_norms(prepared_->layout, tile_->tables() + row, count, tile_->step(), &planes_[row]);
+  const uint32_t all = UINT32_MAX >> (32 - lanes_);
+  int i = 0;
+  for (; i + lanes_ < count; i += lanes_) groups_.push_back({row + i, all});
+  groups_.push_back({row + i, all >> (i + lanes_ - count)});
 }
 
-std::span<const uint32_t> Sieve::run() {
-  survivors_.clear();
-  first_failures_.clear();
+void Sieve::end_band() {
   if (needs_contrast_) keep_norms_above(kSurelyFlat, planes_.data(), groups_);
-  std::erase_if(groups_, [](const Group& group) { return group.live == 0; });
+  drop_empty(0);
+  const auto earlier = static_cast<ptrdiff_t>(survivors_.size());
   sift(-1, 0);
-  if (!std::is_sorted(survivors_.begin(), survivors_.end())) std::sort(survivors_.begin(), survivors_.end());
-  survivors_.erase(std::unique(survivors_.begin(), survivors_.end()), survivors_.end());
-  return survivors_;
+  if (!prepared_->branches) return;
+  const auto first = survivors_.begin() + earlier;
+  std::sort(first, survivors_.end(),
+            [](const Candidate& a, const Candidate& b) { return a.position < b.position; });
+  const auto same = [](const Candidate& a, const Candidate& b) { return a.position == b.position; };
+  survivors_.erase(std::unique(first, survivors_.end(), same), survivors_.end());
+}
+
+// Runs a stage on the groups from `first` on, and returns how many windows are left in them.
+size_t Sieve::run_stage(int stage, size_t first) {
+  const std::span groups = std::span(groups_).subspan(first);
+  std::span<Group> failures;
+  if (stage == 0 && prepared_->children[0].size() == 1) {
+    first_failures_.insert(first_failures_.end(), groups.begin(), groups.end());
+    failures = std::span(first_failures_).last(groups.size());
+    if (needs_contrast_) keep_norms_above(kMaybeFlat, planes_.data(), failures);
+  }
+  const FilterStage& filter = prepared_->filter.stages_by_step[tile_->step() - 1][stage];
+  const size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size, groups);
+  for (size_t i = 0; i < failures.size(); ++i) failures[i].live &= ~groups[i].live;
+  drop_empty(first);
+  return live;
 }
 
 // Takes the groups from `first` on, which have passed `parent`, through the stages below it, and pops them.
 void Sieve::sift(int parent, size_t first) {
-  const auto run_stage = [&](int stage, size_t from) {
-    const std::span groups = std::span(groups_).subspan(from);
-    const bool is_only_first = parent < 0 && (*children_)[0].size() == 1;
-    if (is_only_first) {
-      first_failures_.assign(groups.begin(), groups.end());
-      if (needs_contrast_) keep_norms_above(kMaybeFlat, planes_.data(), first_failures_);
-    }
-    run_filter_stage(filter_->stages_by_step[step_ - 1][stage], planes_.data(), layout_->table_size, groups);
-    if (is_only_first) {
-      for (size_t i = 0; i < groups.size(); ++i) first_failures_[i].live &= ~groups[i].live;
-    }
-    repack(from);
-  };
-  while (groups_.size() > first && !(*children_)[parent + 1].empty()) {
-    const std::vector<int>& next = (*children_)[parent + 1];
+  const std::vector<std::vector<int>>& children = prepared_->children;
+  for (size_t live = lanes_ * (groups_.size() - first); live > 0 && !children[parent + 1].empty();) {
+    const std::vector<int>& next = children[parent + 1];
+    const int stage = next.back();
+    // Merging takes as long as a Haar node, and gains little while the groups are well filled.
+    const FilterStage& filter = prepared_->filter.stages_by_step[0][stage];
+    const size_t work = (filter.stumps.size() + filter.tree_nodes.size()) * (filter.is_lbp ? 2 : 1);
+    if (work >= 8 && 2 * live < lanes_ * (groups_.size() - first)) merge_neighbors(first);
+    if (prepared_->jury.should_take_over(stage, live, groups_.size() - first, lanes_)) break;
+
     for (size_t branch = 0; branch + 1 < next.size(); ++branch) {
       const size_t copy = groups_.size();
       groups_.resize(2 * copy - first);
@@ -85,46 +98,58 @@ void Sieve::sift(int parent, size_t first) {
       run_stage(next[branch], copy);
       sift(next[branch], copy);
     }
-    run_stage(next.back(), first);
-    parent = next.back();
+    live = run_stage(stage, first);
+    parent = stage;
   }
+  collect(parent, first);
+}
+
+// Pops the groups from `first` on, which have passed `stage`, into the survivors.
+void Sieve::collect(int stage, size_t first) {
+  const FilterStage* filter = stage >= 0 ? &prepared_->filter.stages_by_step[0][stage] : nullptr;
+  const int16_t* sums =
+      filter && filter->leaves_sum ? &planes_[kCarriedSums * prepared_->layout.table_size] : nullptr;
   for (const Group& group : std::span(groups_).subspan(first)) {
     for (uint32_t live = group.live; live != 0; live &= live - 1) {
-      survivors_.push_back(group.position + std::countr_zero(live));
+      const uint32_t position = group.position + std::countr_zero(live);
+      survivors_.push_back({position, stage + 1, sums ? sums[position] * filter->unit + filter->offset : 0});
     }
   }
   groups_.resize(first);
 }
 
-// Slides each group to its first live window, where it absorbs what it can of the next, and drops the empty
-// ones. Which those are is a coin toss, so there are no branches.
-void Sieve::repack(size_t first) {
-  Group* const begin = groups_.data() + first;
-  Group* end = begin;
+// Which groups go, here and below, is a coin toss, so there are no branches.
+void Sieve::drop_empty(size_t first) {
+  Group* out = groups_.data() + first;
   for (const Group group : std::span(groups_).subspan(first)) {
-    const int gap = std::countr_zero(group.live | uint64_t{1} << 32);
-    *end = {group.position + gap, static_cast<uint32_t>(uint64_t{group.live} >> gap)};
-    end += group.live != 0;
+    *out = group;
+    out += group.live != 0;
   }
-  Group* out = begin;
-  if (end != begin) {
-    const uint32_t lanes = lanes_;
-    const uint32_t all = UINT32_MAX >> (32 - lanes);
-    Group open = *begin;
-    for (const Group next : std::span(begin + 1, end)) {
-      const uint32_t distance = std::min(next.position - open.position, lanes);
-      const uint64_t moved = uint64_t{next.live} << distance;
-      open.live |= moved & all;
-      *out = open;
-      const uint64_t rest = moved >> lanes;
-      const int gap = std::countr_zero(rest | uint64_t{1} << 32);
-      const uint32_t keep = rest == 0 ? UINT32_MAX : 0;
-      open.position = (open.position & keep) | ((next.position + lanes - distance + gap) & ~keep);
-      open.live = (open.live & keep) | static_cast<uint32_t>(rest >> gap);
-      out += rest != 0;
-    }
-    *out++ = open;
+  groups_.resize(out - groups_.data());
+}
+
+// Slides each group to its first live window, where it absorbs what it can of the next.
+void Sieve::merge_neighbors(size_t first) {
+  const auto slid = [](Group group) {
+    const int gap = std::countr_zero(group.live | 1U << 31);
+    return Group{group.position + gap, group.live >> gap};
+  };
+  const uint32_t lanes = lanes_;
+  const uint32_t all = UINT32_MAX >> (32 - lanes);
+  Group* out = groups_.data() + first;
+  Group open = slid(*out);
+  for (const Group group : std::span(groups_).subspan(first + 1)) {
+    const Group next = slid(group);
+    const uint32_t distance = std::min(next.position - open.position, lanes);
+    const uint64_t moved = uint64_t{next.live} << distance;
+    open.live |= moved & all;
+    *out = open;
+    const Group rest = slid({next.position + lanes - distance, static_cast<uint32_t>(moved >> lanes)});
+    const uint32_t absorbed = rest.live == 0 ? UINT32_MAX : 0;
+    open = {(open.position & absorbed) | (rest.position & ~absorbed), (open.live & absorbed) | rest.live};
+    out += rest.live != 0;
   }
+  *out++ = open;
   groups_.resize(out - groups_.data());
 }
 

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "detect/filter_kernel.h"
+#include "detect/prepared.h"
 #include "detect/tile.h"
 
 namespace haarrier {
@@ -10,10 +11,7 @@ namespace haarrier {
 /// A window's position is its offset in a plane: `y * stride + x / step`.
 class Sieve {
  public:
-  /// The filter's stages branch as the cascade's do: `children[0]` lists the first stages, and
-  /// `children[i + 1]` those that follow stage i.
-  void reset(const Filter& filter, const std::vector<std::vector<int>>& children, const TileLayout& layout,
-             const Tile& tile, int step, bool needs_contrast);
+  void reset(const PreparedCascade& prepared, const Tile& tile);
 
   /// Starts a band. The tile must reach row `last_y`.
   void begin_band(int last_y);
@@ -21,29 +19,30 @@ class Sieve {
   template <typename Wanted>
   void add_row(int y, int count, const Wanted& wanted);
   void add_row(int y, int count);
+  void end_band();
 
-  /// The band's windows that may pass the cascade, in order.
-  std::span<const uint32_t> run();
+  /// The windows of the bands so far that may pass the cascade, in order.
+  std::vector<Candidate>& survivors() { return survivors_; }
 
   /// How many windows straight to the left of `position` are known to fail the first stage.
   int known_failures_before(uint32_t position) const;
 
  private:
+  size_t run_stage(int stage, size_t first);
   void sift(int parent, size_t first);
-  void repack(size_t first);
+  void collect(int stage, size_t first);
+  void drop_empty(size_t first);
+  void merge_neighbors(size_t first);
 
-  const Filter* filter_ = nullptr;
-  const std::vector<std::vector<int>>* children_ = nullptr;
-  const TileLayout* layout_ = nullptr;
+  const PreparedCascade* prepared_ = nullptr;
   const Tile* tile_ = nullptr;
-  int step_ = 1;
   int lanes_ = 0;
   bool needs_contrast_ = false;
   int rows_done_ = 0;
   Buffer<int16_t> planes_;
   std::vector<Group> groups_;  // A stack: each branch works on a copy at the end.
   std::vector<Group> first_failures_;
-  std::vector<uint32_t> survivors_;
+  std::vector<Candidate> survivors_;
 };
 
 template <typename Wanted>

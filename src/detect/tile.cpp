@@ -16,7 +16,7 @@ void clear(Buffer<T>& buffer, size_t count) {
 
 float gradient_gain(Size window) {
   constexpr uint32_t kLongestGradient = 361;
-  const uint32_t room = UINT32_MAX / kLongestGradient / window.width / window.height;
+  const uint32_t room = INT32_MAX / kLongestGradient / window.width / window.height;
   return static_cast<float>(std::bit_floor(std::clamp(room, 1U, 4096U)));
 }
 
@@ -27,15 +27,11 @@ void Tile::reset(const TileLayout& layout, FeatureKind kind, bool tilted, GrayVi
   pixels_ = pixels;
   step_ = step;
   rows_done_ = 0;
-  const int tables = kind == FeatureKind::hog ? kGradientBins + 1 : tilted ? kTilted + 1 : kSquares + 1;
+  const int tables = kind == FeatureKind::hog ? kGradientBins + 1 : kSquares + 1;
   tables_.reserve(static_cast<size_t>(tables) * layout.table_size);
   for (int table = 0; table < tables; ++table) std::fill_n(row(table, 0), pixels.width + 1, 0);
   clear(column_squares_, pixels.width);
   clear(black_row_, pixels.width);
-  if (tilted) {
-    clear(rising_, pixels.width + pixels.height + 1);
-    clear(falling_, pixels.width + pixels.height + 1);
-  }
 }
 
 void Tile::extend_to(int y) {
@@ -45,23 +41,21 @@ void Tile::extend_to(int y) {
 void Tile::add_row(int y) {
   const uint8_t* pixels = pixels_.row(y);
   if (kind_ == FeatureKind::hog) {
-    integrate_gradient_row(pixels, pixels_.stride, width(), gradient_gain(layout_->window), row(0, y),
+    integrate_gradient_row(pixels, pixels_.stride, pixels_.width, gradient_gain(layout_->window), row(0, y),
                            row(0, y + 1), layout_->table_size);
     return;
   }
-  integrate_row(pixels, width(), row(kUpright, y), row(kUpright, y + 1));
+  integrate_row(pixels, pixels_.width, row(kUpright, y), row(kUpright, y + 1));
   if (kind_ == FeatureKind::lbp) return;
 
-  if (tilted_) {
-    integrate_tilted_row(row(kUpright, y), row(kUpright, y + 1), width(), &rising_[y],
-                         &falling_[pixels_.height - 1 - y], row(kTilted, y + 1));
-  }
+  if (tilted_ && y > 0)
+    integrate_tilted_row(row(kUpright, y + 1), pixels_.width, layout_->stride, row(kTilted, y + 1));
   const int interior_rows = interior_of(layout_->window).height;
-  slide_squares(pixels, y >= interior_rows ? pixels_.row(y - interior_rows) : black_row_.data(), width(),
-                column_squares_.data());
+  slide_squares(pixels, y >= interior_rows ? pixels_.row(y - interior_rows) : black_row_.data(),
+                pixels_.width, column_squares_.data());
   const int window_y = y - interior_rows;
   if (window_y >= 0 && window_y % step_ == 0)
-    running_sum(column_squares_.data(), width(), row(kSquares, window_y));
+    running_sum(column_squares_.data(), pixels_.width, row(kSquares, window_y));
 }
 
 }  // namespace haarrier

@@ -4,7 +4,7 @@
 
 namespace haarrier {
 
-/// HOG's magnitudes are integers in units of 1 / this: as fine as lets a window's sum fit 32 bits.
+/// HOG's magnitudes are integers in units of 1 / this: as fine as lets a window's sum fit 31 bits.
 float gradient_gain(Size window);
 
 /// The integral images of one tile. They are made a few rows ahead of the scan, so that they are used
@@ -19,7 +19,9 @@ class Tile {
 
   /// The tables, TileLayout::table_size apart. Row y of kSquares runs along the interior of row y's windows.
   const uint32_t* tables() const { return tables_.data(); }
-  int width() const { return pixels_.width; }
+  const TileLayout& layout() const { return *layout_; }
+  GrayView pixels() const { return pixels_; }
+  int step() const { return step_; }
 
  private:
   void add_row(int y);
@@ -33,8 +35,7 @@ class Tile {
   int rows_done_ = 0;
   Buffer<uint32_t> tables_;
   Buffer<uint32_t> column_squares_;
-  Buffer<uint32_t> rising_;
-  Buffer<uint32_t> falling_;
+
   Buffer<uint8_t> black_row_;
 };
 

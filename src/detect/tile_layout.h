@@ -33,7 +33,7 @@ struct TileLayout {
 };
 
 /// The 32-bit tables of a Haar or LBP tile. A HOG tile has those of integrate_gradient_row instead.
-enum Table { kUpright, kSquares, kTilted };
+enum Table { kUpright, kTilted, kSquares };
 
 struct Corner {
   int x;
@@ -48,6 +48,9 @@ inline std::array<Corner, 4> corners_of(const Rect& r, bool tilted = false) {
            {r.right(), r.y + r.width},
            {r.right() - r.height, r.bottom() + r.width}}};
 }
+
+/// Which of an LBP grid's cells, counted row by row, gives each bit of the code.
+inline constexpr std::array<int, 8> kLbpCellOfBit = {3, 6, 7, 8, 5, 2, 1, 0};
 
 /// The part of a window over which its contrast is measured.
 inline Rect interior_of(Size window) { return {1, 1, window.width - 2, window.height - 2}; }

@@ -61,18 +61,17 @@ void integrate_row(const uint8_t* pixels, int width, const uint32_t* above, uint
   }
 }
 
-// A tilted entry sums a triangle that opens upwards. In each row that is the running sum at its right
-// edge less the one at its left edge, and those edges follow the diagonals.
-void integrate_tilted_row(const uint32_t* above, const uint32_t* sums, int width, uint32_t* rising,
-                          uint32_t* falling, uint32_t* out) {
+// The smallest tilted rectangle covers two pixels, one above the other. Its bottom corner is chosen so that
+// its sum comes out right, and every larger rectangle is made of such.
+void integrate_tilted_row(const uint32_t* sums, int width, size_t stride, uint32_t* out) {
   const Sums d;
-  for (int x = 0; x <= width; x += kLanes) {
-    const SumVector row_sum = hn::Sub(hn::LoadU(d, sums + x), hn::LoadU(d, above + x));
-    hn::StoreU(hn::Add(hn::LoadU(d, rising + x), row_sum), d, rising + x);
-    hn::StoreU(hn::Add(hn::LoadU(d, falling + x + 1), row_sum), d, falling + x + 1);
-  }
-  for (int x = 0; x <= width; x += kLanes) {
-    hn::StoreU(hn::Sub(hn::LoadU(d, rising + x), hn::LoadU(d, falling + x)), d, out + x);
+  const auto two_rows = [&](int x) HWY_ATTR {
+    return hn::Sub(hn::LoadU(d, sums + x), hn::LoadU(d, sums - 2 * stride + x));
+  };
+  for (int x = 1; x < width; x += kLanes) {
+    const SumVector sides = hn::Add(hn::LoadU(d, out - stride + x - 1), hn::LoadU(d, out - stride + x + 1));
+    const SumVector pixels = hn::Sub(two_rows(x), two_rows(x - 1));
+    hn::StoreU(hn::Sub(hn::Add(sides, pixels), hn::LoadU(d, out - 2 * stride + x)), d, out + x);
   }
 }
 
@@ -138,9 +137,8 @@ void integrate_row(const uint8_t* pixels, int width, const uint32_t* above, uint
   HAARRIER_KERNEL(integrate_row)(pixels, width, above, out);
 }
 
-void integrate_tilted_row(const uint32_t* above, const uint32_t* sums, int width, uint32_t* rising,
-                          uint32_t* falling, uint32_t* out) {
-  HAARRIER_KERNEL(integrate_tilted_row)(above, sums, width, rising, falling, out);
+void integrate_tilted_row(const uint32_t* sums, int width, size_t stride, uint32_t* out) {
+  HAARRIER_KERNEL(integrate_tilted_row)(sums, width, stride, out);
 }
 
 void slide_squares(const uint8_t* entering, const uint8_t* leaving, int width, uint32_t* columns) {

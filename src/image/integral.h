@@ -11,11 +11,9 @@ namespace haarrier {
 /// out[x] = above[x] + the sum of the pixels left of x.
 void integrate_row(const uint8_t* pixels, int width, const uint32_t* above, uint32_t* out);
 
-/// The row of the 45-degree integral that goes with the upright row `sums`, which follows `above`.
-/// `rising` and `falling` accumulate along the two diagonals: start them at 0, and for each row move
-/// `rising` one entry on and `falling` one back.
-void integrate_tilted_row(const uint32_t* above, const uint32_t* sums, int width, uint32_t* rising,
-                          uint32_t* falling, uint32_t* out);
+/// The row `out` of a 45-degree integral, from the same row of the upright one, `sums`. Both tables have two
+/// rows above these, `stride` apart. Its first two rows and its edges may hold anything: that cancels.
+void integrate_tilted_row(const uint32_t* sums, int width, size_t stride, uint32_t* out);
 
 /// Slides sums of squares down a row: columns[x] += entering[x]^2 - leaving[x]^2.
 void slide_squares(const uint8_t* entering, const uint8_t* leaving, int width, uint32_t* columns);

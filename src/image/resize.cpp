@@ -10,6 +10,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "base/simd-inl.h"
+
 #ifndef HAARRIER_IMAGE_RESIZE_ONCE
 #define HAARRIER_IMAGE_RESIZE_ONCE
 namespace haarrier {
@@ -111,19 +113,8 @@ struct ColumnPlan {
 HWY_BEFORE_NAMESPACE();
 namespace haarrier::HWY_NAMESPACE {
 #if HAARRIER_VECTORS
-namespace hn = hwy::HWY_NAMESPACE;
-using Words = hn::ScalableTag<uint16_t>;
 
-template <typename Bytes>
-HWY_INLINE hn::Vec<Bytes> load_blocks(Bytes d, const uint8_t* row, const int* starts) {
-  constexpr size_t kBlocks = hn::MaxLanes(Bytes()) / kBlockBytes;
-  if constexpr (kBlocks == 1) {
-    return hn::LoadU(d, row + *starts);
-  } else {
-    const hn::Half<Bytes> half;
-    return hn::Combine(d, load_blocks(half, row, starts + kBlocks / 2), load_blocks(half, row, starts));
-  }
-}
+using Words = hn::ScalableTag<uint16_t>;
 
 // a * low + b * high, from pair = low + 256 * high: pair * a + high * (b - 256 * a), modulo 2^16.
 HWY_INLINE hn::Vec<Words> blend_pair(hn::Vec<Words> pair, hn::Vec<Words> pair_gain,

@@ -66,7 +66,7 @@ class Layer {
         pixels_(image.size(), [&](int x, int y) { return image.row(y)[x]; }),
         squares_(image.size(), [&](int x, int y) { return image.row(y)[x] * image.row(y)[x]; }) {
     if (kind != FeatureKind::hog) return;
-    gain_ = std::min(4096U, std::bit_floor(UINT32_MAX / 361 / window.width / window.height));
+    gain_ = std::min(4096U, std::bit_floor(uint32_t{INT32_MAX} / 361 / window.width / window.height));
     const auto at = [&](int x, int y) {
       return image.row(std::clamp(y, 0, image.height - 1))[std::clamp(x, 0, image.width - 1)];
     };

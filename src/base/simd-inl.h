@@ -1,0 +1,103 @@
+// Helpers for kernels. Highway includes this once for each instruction set, hence the unusual guard.
+#if defined(HAARRIER_BASE_SIMD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HAARRIER_BASE_SIMD_INL_H
+#undef HAARRIER_BASE_SIMD_INL_H
+#else
+#define HAARRIER_BASE_SIMD_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cstring>
+
+#ifndef HAARRIER_EACH
+/// A short loop that must be unrolled, so that the arrays it indexes stay in registers.
+#define HAARRIER_EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); ++i)
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace haarrier::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+#if HAARRIER_VECTORS
+
+/// Keeps a value in a register. Otherwise GCC loads it again for each use, and loads are what limits a scan.
+template <typename V>
+HWY_INLINE V pinned(V value) {
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC && !HWY_COMPILER_CLANG
+  asm("" : "+v"(value.raw));
+#endif
+  return value;
+}
+
+/// The first Count offsets, read eight bytes at a time: on AMD's cores a scalar load takes a vector load's
+/// turn.
+template <int Count, typename Offset>
+HWY_INLINE std::array<size_t, Count> read_offsets(const Offset* offsets) {
+  constexpr int kPerWord = 8 / sizeof(Offset);
+  std::array<size_t, Count> result{};
+  uint64_t word = 0;
+  HAARRIER_EACH(i, Count) {
+    if (i % kPerWord == 0) {
+      std::memcpy(&word, offsets + i, sizeof word);
+    } else if constexpr (kPerWord > 1) {
+      word >>= 8 * sizeof(Offset);
+    }
+    asm("" : "+r"(word));
+    result[i] = static_cast<std::make_unsigned_t<Offset>>(word);
+  }
+  return result;
+}
+
+/// A bit for each lane, the first lane's lowest.
+template <typename D>
+HWY_INLINE uint32_t bits_of(D d, hn::Mask<D> mask) {
+  uint8_t bytes[8] = {};
+  hn::StoreMaskBits(d, mask, bytes);
+  uint32_t bits = 0;
+  std::memcpy(&bits, bytes, (hn::MaxLanes(D()) + 7) / 8);
+  return bits;
+}
+
+/// A vector of 16-byte blocks, the i-th from `base + offsets[i]`.
+template <typename Bytes, typename Offset>
+HWY_INLINE hn::Vec<Bytes> load_blocks(Bytes d, const uint8_t* base, const Offset* offsets) {
+  constexpr size_t kBlocks = hn::MaxLanes(Bytes()) / 16;
+  if constexpr (kBlocks == 1) {
+    return hn::LoadU(d, base + *offsets);
+  } else {
+    const hn::Half<Bytes> half;
+    return hn::Combine(d, load_blocks(half, base, offsets + kBlocks / 2), load_blocks(half, base, offsets));
+  }
+}
+
+/// Where load_transposed expects the offset for a lane.
+template <size_t Lanes>
+constexpr size_t transposed_slot(size_t lane) {
+  return lane % 4 * (Lanes / 4) + lane / 4;
+}
+
+/// Reads four 32-bit words for each lane, from `base` plus that lane's offset, into four vectors.
+template <typename D, typename Offset>
+HWY_INLINE void load_transposed(D d, const uint8_t* base, const Offset* offsets, hn::Vec<D> (&out)[4]) {
+  constexpr int kBlocks = hn::MaxLanes(D()) / 4;
+  const hn::Repartition<uint64_t, D> pairs;
+  hn::Vec<D> in[4];
+  HAARRIER_EACH(i, 4) {
+    in[i] = hn::BitCast(d, load_blocks(hn::Repartition<uint8_t, D>(), base,
+                                       read_offsets<kBlocks>(offsets + i * kBlocks).data()));
+  }
+  const auto low_a = hn::BitCast(pairs, hn::InterleaveLower(d, in[0], in[1]));
+  const auto low_b = hn::BitCast(pairs, hn::InterleaveLower(d, in[2], in[3]));
+  const auto high_a = hn::BitCast(pairs, hn::InterleaveUpper(d, in[0], in[1]));
+  const auto high_b = hn::BitCast(pairs, hn::InterleaveUpper(d, in[2], in[3]));
+  out[0] = hn::BitCast(d, hn::InterleaveLower(pairs, low_a, low_b));
+  out[1] = hn::BitCast(d, hn::InterleaveUpper(pairs, low_a, low_b));
+  out[2] = hn::BitCast(d, hn::InterleaveLower(pairs, high_a, high_b));
+  out[3] = hn::BitCast(d, hn::InterleaveUpper(pairs, high_a, high_b));
+}
+
+#endif
+}  // namespace haarrier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

@@ -1,0 +1,54 @@
+#pragma once
+#include <vector>
+
+#include "detect/tile_layout.h"
+
+namespace haarrier {
+
+/// The sum that a window needs to pass. OpenCV allows this much below the stage's threshold.
+inline float pass_mark(const Stage& stage) { return stage.threshold - 0.00001F; }
+
+/// Where a set of 32-bit tables keeps its corners: the distances from one column, row and table to the next.
+struct Pitches {
+  int column;
+  int row;
+  int table;
+
+  int offset(int table_index, Corner corner) const {
+    return table_index * table + corner.y * row + corner.x * column;
+  }
+};
+
+/// A node with its feature turned into offsets.
+struct Split {
+  /// Four for each rectangle. LBP has its grid's top row of four, then the distance between rows.
+  std::array<int32_t, 12> corners{};
+  std::array<float, 3> weights{};
+  float threshold = 0;
+  std::array<float, 2> leaves{};  ///< Left and right.
+  std::array<int, 2> next{};      ///< How far on the children lie; 0 for a leaf.
+  int feature = 0;
+};
+
+struct FlatStage {
+  std::vector<int> starts;  ///< Where each tree begins among the splits, then where the last one ends.
+  bool only_stumps = true;
+  bool chained = false;
+  float pass_mark = 0;
+  int on_pass = -1;  ///< The stage to try next; -1 ends the window.
+  int on_fail = -1;
+};
+
+/// A cascade laid out for exact evaluation.
+struct FlatCascade {
+  FlatCascade(const Cascade& cascade, const Pitches& pitches);
+
+  std::vector<Split> splits;                        ///< Parents come before their children.
+  std::vector<std::array<uint32_t, 8>> left_codes;  ///< For LBP, one set for each split.
+  std::vector<FlatStage> stages;
+};
+
+/// The corners and weights of a feature.
+Split place_feature(FeatureKind kind, const Feature& feature, const Pitches& pitches);
+
+}  // namespace haarrier
