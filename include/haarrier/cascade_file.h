@@ -23,6 +23,9 @@ enum class CascadeFormat {
   checkpoint,  ///< traincascade's folder of params.xml and stageN.xml.
 };
 
+/// Throws now, before long work, if save_cascade could not write this file.
+void check_cascade_destination(const std::filesystem::path& path);
+
 /// A file's extension chooses the syntax: .xml, .yml, .yaml or .json, each with or without .gz.
 /// Throws Error, and writes nothing, if the format cannot hold the cascade's meaning.
 void save_cascade(const Cascade& cascade, const std::filesystem::path& path,

@@ -172,6 +172,22 @@ std::optional<int64_t> FeaturePool::grid_index_of(const Feature& feature) const 
   return index;
 }
 
+std::vector<Feature> FeaturePool::neighbors(const Feature& feature) const {
+  std::vector<Feature> found;
+  if (kind_ == FeatureKind::hog) return found;
+  const Shape& shape = kind_ == FeatureKind::lbp ? kLbpGrid : *haar_shape(feature);
+  const Rect cell = kind_ == FeatureKind::lbp ? feature.parts[0].rect : first_cell(shape, feature);
+  for (const Rect& move : kSmallMoves) {
+    const Rect moved{cell.x + move.x, cell.y + move.y, cell.width + move.width, cell.height + move.height};
+    if (moved.empty() || moved.x < 0 || moved.y < 0 ||
+        moved.height > tallest_cell(shape, moved.x, moved.y, moved.width))
+      continue;
+    found.push_back(kind_ == FeatureKind::lbp ? single_cell(moved)
+                                              : haar_feature(shape, moved, three_bar_weight_));
+  }
+  return found;
+}
+
 std::string_view haar_shape_name(const Feature& feature) {
   const Shape* shape = haar_shape(feature);
   return shape ? shape->name : "";

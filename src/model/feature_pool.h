@@ -11,6 +11,20 @@ namespace haarrier {
 /// Which Haar shapes a pool has. Each set includes the one before; `all` adds the tilted ones.
 enum class HaarMode { basic, core, all };
 
+/// Changes to a rectangle: a step each way, and each edge in or out.
+inline constexpr std::array<Rect, 12> kSmallMoves = {{{1, 0, 0, 0},
+                                                      {-1, 0, 0, 0},
+                                                      {0, 1, 0, 0},
+                                                      {0, -1, 0, 0},
+                                                      {0, 0, 1, 0},
+                                                      {0, 0, -1, 0},
+                                                      {0, 0, 0, 1},
+                                                      {0, 0, 0, -1},
+                                                      {-1, 0, 1, 0},
+                                                      {1, 0, -1, 0},
+                                                      {0, -1, 0, 1},
+                                                      {0, 1, 0, -1}}};
+
 /// Every feature that opencv_traincascade can choose from, in its order, computed on demand.
 class FeaturePool {
  public:
@@ -25,6 +39,9 @@ class FeaturePool {
   Feature feature(int64_t index) const;
   /// Empty if the pool has no such feature.
   std::optional<int64_t> index_of(const Feature& feature) const;
+
+  /// Those of the same shape whose first cell differs by one of kSmallMoves. HOG has none.
+  std::vector<Feature> neighbors(const Feature& feature) const;
 
   /// A pattern of equal cells.
   struct Shape;

@@ -71,6 +71,11 @@ Cascade parse_cascade(std::string_view bytes, std::string_view name) {
   return parse(std::string(bytes), name);
 }
 
+void check_cascade_destination(const fs::path& path) {
+  naming_file(path.native(), [&] { syntax_for(lower_case(path.native())); });
+  check_writable(path);
+}
+
 void save_cascade(const Cascade& cascade, const fs::path& path, CascadeFormat format) {
   naming_file(path.native(), [&] {
     cascade.validate();

@@ -1,0 +1,15 @@
+#pragma once
+#include "haarrier/image.h"
+
+namespace haarrier {
+
+struct Color {
+  uint8_t red = 0;
+  uint8_t green = 0;
+  uint8_t blue = 0;
+};
+
+/// Outlines `box`, with a dark rim so that it shows on any background, and a line to suit the image's size.
+void draw_box(RgbImage& image, const Rect& box, Color color = {60, 230, 90});
+
+}  // namespace haarrier

@@ -1,0 +1,75 @@
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "haarrier/cascade.h"
+#include "haarrier/evaluate.h"
+#include "haarrier/scene.h"
+
+namespace haarrier {
+
+enum class FeatureSet {
+  haar,    ///< Upright rectangles.
+  tilted,  ///< Those, and ones turned by 45 degrees.
+  lbp,     ///< Local binary patterns, which also see objects of very low contrast.
+};
+
+/// How much work training may do. On two cores that is about 10 seconds, a minute, or 10 minutes at most.
+enum class Effort { fast, normal, best };
+
+struct TrainProgress {
+  std::string_view activity;  ///< In plain words.
+  double done = 0;            ///< The share of the work allowed, from 0 to 1. Training may end sooner.
+  int stages = 0;             ///< Finished so far.
+  int trees = 0;
+};
+
+struct TrainOptions {
+  /// The smallest object that the model can find, and the detail in which it sees any. Unset, it follows the
+  /// boxes' shape.
+  std::optional<Size> window;
+  FeatureSet features = FeatureSet::haar;
+  Effort effort = Effort::normal;
+  std::optional<bool> mirror;  ///< Whether a mirrored object is one too. Unset, the data decides.
+  std::optional<int> depth;    ///< Of the trees; 1 is stumps. Unset, the data decides.
+  uint64_t seed = 1;           ///< The same seed gives the same model, on any number of threads.
+  int threads = 0;             ///< 0 uses every core.
+  /// Called often, on the calling thread. To abandon training, throw from it.
+  std::function<void(const TrainProgress&)> on_progress;
+
+  /// Throws Error naming the field, its value and the allowed range.
+  void validate() const;
+};
+
+struct StageSummary {
+  int trees = 0;                ///< That it adds.
+  double hit_rate = 0;          ///< The share of its positive samples that pass it.
+  double false_alarm_rate = 0;  ///< The same of its negative ones.
+  int negatives_mined = 0;
+  double seconds = 0;
+};
+
+struct TrainSummary {
+  int objects = 0;  ///< Learnt from, so without those held out.
+  bool mirrored = false;
+  int depth = 0;
+  std::vector<StageSummary> stages;
+  std::string stop_reason;               ///< In plain words.
+  std::optional<Evaluation> validation;  ///< On images held out from training, if there were enough.
+  std::vector<std::string> advice;
+  double seconds = 0;
+};
+
+struct Trained {
+  Cascade cascade;
+  TrainSummary summary;
+};
+
+/// Learns to find the scenes' boxes and nothing else in them. Throws Error if there is nothing to learn from.
+Trained train(std::span<const Scene> scenes, const TrainOptions& options = {});
+
+}  // namespace haarrier

@@ -1,0 +1,18 @@
+#pragma once
+#include <string>
+
+#include "haarrier/detector.h"
+#include "haarrier/image_file.h"
+
+namespace haarrier {
+
+/// OpenCV's exact boxes need its exact grey.
+inline GrayDecoding decoding_for(const DetectOptions& options) {
+  return options.grouping == Grouping::opencv ? GrayDecoding::exact : GrayDecoding::fast;
+}
+
+/// read_gray, with errors that also name the list's line, `origin`, if there is one.
+GrayImage read_listed_gray(const std::filesystem::path& path, const std::string& origin,
+                           GrayDecoding decoding);
+
+}  // namespace haarrier

@@ -1,0 +1,25 @@
+#pragma once
+#include "base/random.h"
+#include "haarrier/image.h"
+
+namespace haarrier {
+
+/// How far copies of an object may stray from it, each way.
+struct Augmentation {
+  bool mirror = false;
+  double shift = 0;    ///< As a share of its size.
+  double zoom = 0;     ///< Likewise.
+  double stretch = 0;  ///< Likewise, of its shape.
+  double degrees = 0;
+  double gamma = 0;  ///< From 0 to 1: how much the tone curve may bend.
+};
+
+/// The box of the window's shape that stands for `box`: the same middle and area, moved or shrunk as far as
+/// it takes to lie within the image, since that is where the detector looks.
+Box fit_to_window(const Box& box, Size window, Size image);
+
+/// Fills `patch` with a random copy of what lies in `box`.
+void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random,
+               GrayImage& patch);
+
+}  // namespace haarrier

@@ -1,0 +1,166 @@
+#include "train/chain_trainer.h"
+
+#include <chrono>
+#include <numeric>
+
+#include "haarrier/error.h"
+#include "samples/view.h"
+#include "train/open_cascade.h"
+#include "train/tune.h"
+
+namespace haarrier {
+namespace {
+
+// Work is counted, not timed, so that the model does not depend on the machine. These bring the counts to
+// roughly seconds.
+constexpr double kWorkPerSearchUnit = 0.6e-9;
+constexpr double kWorkPerWindow = 2.5e-9;
+constexpr double kWorkPerWindowNode = 0.25e-9;
+constexpr double kWorkPerCopyPixel = 5e-9;
+constexpr double kWorkPerCopyTree = 8e-9;
+
+// One stage's mining may take this share of all the work.
+const double kMiningShare = P("MSHARE", 0.1);
+// With fewer false alarms than this share of those wanted, a stage would only learn them by heart.
+const double kFewestNegatives = P("FEW", 0.02);
+
+float threshold_keeping(double share, std::span<const double> sums) {
+  std::vector<double> sorted(sums.begin(), sums.end());
+  const auto lowest_kept =
+      sorted.begin() + static_cast<ptrdiff_t>((1 - share) * static_cast<double>(sorted.size()));
+  std::nth_element(sorted.begin(), lowest_kept, sorted.end());
+  return static_cast<float>(*lowest_kept);
+}
+
+double share_passing(float mark, std::span<const double> sums) {
+  return static_cast<double>(
+             std::count_if(sums.begin(), sums.end(), [&](double sum) { return sum >= mark; })) /
+         static_cast<double>(sums.size());
+}
+
+}  // namespace
+
+ChainTrainer::ChainTrainer(const Recipe& recipe, std::span<const Object> objects,
+                           const std::vector<const Scene*>& scenes, Random random,
+                           const std::function<void(const TrainProgress&)>& on_progress)
+    : recipe_(recipe),
+      objects_(objects),
+      random_(random.fork(0)),
+      on_progress_(on_progress),
+      space_(recipe.features),
+      booster_(space_, recipe.boost),
+      miner_(scenes, P("VIEWS", kViews), random.fork(1), recipe.boost.threads),
+      cascade_{.kind = space_.kind(), .window = space_.window()},
+      negatives_(space_.window()) {}
+
+Stop ChainTrainer::run() {
+  for (;;) {
+    if (const std::optional<Stop> stop = add_stage()) return *stop;
+    if (work_done() >= recipe_.work * (1 - kMiningShare / 2)) return Stop::work_done;
+  }
+}
+
+std::optional<Stop> ChainTrainer::add_stage() {
+  const auto start = std::chrono::steady_clock::now();
+  const bool is_first = cascade_.stages.empty();
+  const PreparedCascade prepared(is_first ? open_cascade(cascade_.kind, cascade_.window) : cascade_);
+
+  const Patches positives = draw_positives(objects_, recipe_.augmentation, recipe_.positives, prepared,
+                                           Random(random_.next()), recipe_.boost.threads);
+  sampling_work_ +=
+      static_cast<double>(recipe_.positives) *
+      (kWorkPerCopyPixel * cascade_.window.width * cascade_.window.height + kWorkPerCopyTree * trees_);
+  if (positives.empty() && is_first) {
+    throw Error(
+        "", "every object is too flat: Haar cascades pass over anything whose grey levels vary by 10 or less",
+        "check that the boxes lie on the objects, or train with LBP features");
+  }
+  if (positives.empty()) return Stop::no_progress;
+
+  StageSummary summary{.negatives_mined = static_cast<int>(refill_negatives(prepared))};
+  if (live_negatives_ == 0 || (!is_first && static_cast<double>(live_negatives_) <
+                                                kFewestNegatives * static_cast<double>(recipe_.negatives))) {
+    return Stop::no_false_alarms;
+  }
+  if (P("V", 0))
+    fprintf(stderr, "  mined %d rate %.2g pos %zu t %.1f work %.1f npw %.0f\n", summary.negatives_mined,
+            pass_rate_, positives.size(),
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(), work_done(),
+            nodes_per_window_);
+
+  booster_.reset(positives, negatives_);
+  Stage stage{.parent = static_cast<int>(cascade_.stages.size()) - 1, .chained = !is_first};
+  if (!fit_stage(stage, summary)) return Stop::no_progress;
+  keep_hard_negatives(pass_mark(stage));
+  for (const Tree& tree : stage.trees)
+    nodes_per_window_ += pass_rate_ * static_cast<double>(tree.nodes.size());
+  pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
+  cascade_.stages.push_back(std::move(stage));
+  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  summaries_.push_back(summary);
+  if (P("V", 0))
+    fprintf(stderr, "stage %zu trees %d fa %.2f t %.1f work %.1f\n", summaries_.size(), summary.trees,
+            summary.false_alarm_rate, summary.seconds, work_done());
+  return {};
+}
+
+// Returns how many were mined. Any shortfall is made up with the hardest of those that earlier stages reject.
+size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared) {
+  const double work_per_window = kWorkPerWindow + kWorkPerWindowNode * nodes_per_window_;
+  const double allowance = std::min(kMiningShare * recipe_.work, (recipe_.work - work_done()) * 0.7);
+  Mined mined = miner_.mine(
+      prepared,
+      {.count = recipe_.negatives - std::min(live_negatives_, recipe_.negatives * 9 / 10),
+       .most_windows = allowance / work_per_window,
+       .expected_rate = pass_rate_,
+       .on_progress = [&](double windows) { report("mining false alarms", windows * work_per_window); }});
+  sampling_work_ += mined.windows * work_per_window;
+  pass_rate_ = (mined.passed + 1) / (mined.windows + 1);
+
+  const size_t count = mined.patches.size();
+  const size_t kept = std::max(live_negatives_, recipe_.negatives - std::min(count, recipe_.negatives));
+  mined.patches.append(negatives_.select([&](size_t i) { return i < kept; }));
+  negatives_ = std::move(mined.patches);
+  live_negatives_ += count;
+  return count;
+}
+
+bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
+  do {
+    report("boosting");
+    std::optional<Tree> tree = booster_.add_tree(random_, cascade_.features);
+    if (!tree) break;
+    stage.trees.push_back(std::move(*tree));
+    ++trees_;
+    stage.threshold = threshold_keeping(recipe_.hit_rate, booster_.positive_sums());
+    summary.false_alarm_rate =
+        share_passing(pass_mark(stage), booster_.negative_sums().first(live_negatives_));
+  } while (summary.false_alarm_rate > recipe_.false_alarm_rate &&
+           static_cast<int>(stage.trees.size()) < recipe_.most_trees && work_done() < recipe_.work);
+  summary.trees = static_cast<int>(stage.trees.size());
+  summary.hit_rate = share_passing(pass_mark(stage), booster_.positive_sums());
+  return summary.trees > 0;
+}
+
+void ChainTrainer::keep_hard_negatives(float mark) {
+  const std::span<const double> sums = booster_.negative_sums();
+  const auto is_live = [&](size_t i) { return i < live_negatives_ && sums[i] >= mark; };
+  std::vector<size_t> order(sums.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto rejected = std::stable_partition(order.begin(), order.end(), is_live);
+  std::stable_sort(rejected, order.end(), [&](size_t a, size_t b) { return sums[a] > sums[b]; });
+  Patches sorted(cascade_.window);
+  for (const size_t i : order) sorted.add(negatives_[i], sums[i]);
+  negatives_ = std::move(sorted);
+  live_negatives_ = rejected - order.begin();
+}
+
+double ChainTrainer::work_done() const { return sampling_work_ + kWorkPerSearchUnit * booster_.work(); }
+
+void ChainTrainer::report(std::string_view activity, double extra_work) const {
+  if (!on_progress_) return;
+  on_progress_({activity, std::min((work_done() + extra_work) / recipe_.work, 1.0),
+                static_cast<int>(cascade_.stages.size()), trees_});
+}
+
+}  // namespace haarrier

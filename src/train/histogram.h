@@ -1,0 +1,35 @@
+#pragma once
+#include <span>
+
+#include "train/sample_table.h"
+
+namespace haarrier {
+
+/// Samples' weights, as whole numbers so that sums do not depend on their order. Together they fit 32 bits.
+using Weight = uint32_t;
+
+/// The weight of each class on one side of a split.
+struct Mass {
+  double positive = 0;
+  double negative = 0;
+
+  double total() const { return positive + negative; }
+  /// The least-squares fit of the labels 1 and -1.
+  double mean() const { return total() > 0 ? (positive - negative) / total() : 0; }
+  /// How much of the squared error that fit removes.
+  double merit() const { return (positive - negative) * mean(); }
+};
+
+/// The best way found to split on one feature.
+struct Cut {
+  double merit = 0;  ///< Of the two sides together; 0 if the feature cannot split the samples.
+  float threshold = 0;
+  std::array<uint32_t, 8> left_codes{};
+};
+
+/// Sorts the table's samples into bins by a feature's value, and tries a cut after each. `weights` has one
+/// for each sample. A `fine` cut has many more bins, and for LBP is the best of all sets of codes.
+Cut find_cut(FeatureKind kind, const Split& feature, const SampleTable& table,
+             std::span<const Weight> weights, bool fine);
+
+}  // namespace haarrier

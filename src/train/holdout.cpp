@@ -1,0 +1,38 @@
+#include "train/holdout.h"
+
+#include "train/tune.h"
+
+namespace haarrier {
+namespace {
+
+constexpr size_t kFewestAnnotated = 40;
+constexpr size_t kMostHeldOut = 300;
+constexpr size_t kRuns = 6;
+
+void divide(const std::vector<const Scene*>& scenes, bool holds_out, Holdout& result) {
+  const size_t count = holds_out ? std::min<size_t>(scenes.size() / P("HOLD", 8), kMostHeldOut) : 0;
+  const size_t runs = std::min(count, kRuns);
+  std::vector<bool> held(scenes.size());
+  for (size_t run = 0; run < runs; ++run) {
+    const size_t length = (run + 1) * count / runs - run * count / runs;
+    std::fill_n(
+        held.begin() + static_cast<ptrdiff_t>((2 * run + 1) * scenes.size() / (2 * runs) - length / 2),
+        length, true);
+  }
+  for (size_t i = 0; i < scenes.size(); ++i)
+    (held[i] ? result.validation : result.training).push_back(scenes[i]);
+}
+
+}  // namespace
+
+Holdout hold_out(std::span<const Scene> scenes) {
+  std::vector<const Scene*> annotated;
+  std::vector<const Scene*> backgrounds;
+  for (const Scene& scene : scenes) (scene.boxes.empty() ? backgrounds : annotated).push_back(&scene);
+  Holdout result;
+  divide(annotated, annotated.size() >= kFewestAnnotated, result);
+  divide(backgrounds, annotated.size() >= kFewestAnnotated, result);
+  return result;
+}
+
+}  // namespace haarrier

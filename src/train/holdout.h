@@ -1,0 +1,18 @@
+#pragma once
+#include <span>
+#include <vector>
+
+#include "haarrier/scene.h"
+
+namespace haarrier {
+
+struct Holdout {
+  std::vector<const Scene*> training;
+  std::vector<const Scene*> validation;  ///< Empty if too few images have objects.
+};
+
+/// Sets aside about an eighth of the annotated scenes and of the backgrounds. They go in runs, since
+/// neighbours in a list are often frames of one video.
+Holdout hold_out(std::span<const Scene> scenes);
+
+}  // namespace haarrier

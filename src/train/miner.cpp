@@ -1,0 +1,102 @@
+#include "train/miner.h"
+
+#include <cmath>
+
+#include "base/parallel.h"
+#include "detect/scanner.h"
+#include "image/resize.h"
+#include "samples/view.h"
+#include "train/tune.h"
+
+namespace haarrier {
+namespace {
+
+// A window that overlaps an object this much (IoU) is no false alarm.
+const double kNearMiss = P("NEAR", 0.3);
+// A stage's negatives should come from at least this many scenes.
+const size_t kScenesPerStage = P("SPREAD", 500);
+constexpr int kBandRows = 32;
+
+double windows_in(const Layer& layer, int rows) {
+  return 1.0 * divide_up(layer.positions.width, layer.step) * divide_up(rows, layer.step);
+}
+
+}  // namespace
+
+Miner::Miner(std::vector<const Scene*> scenes, int views, Random random, int threads)
+    : scenes_(std::move(scenes)), views_(views), random_(random), threads_(threads) {
+  random_.shuffle(scenes_);
+  for (const Scene* scene : scenes_)
+    mean_pixels_ += static_cast<double>(scene->image.pixels.size()) / static_cast<double>(scenes_.size());
+}
+
+Mined Miner::visit(const PreparedCascade& prepared, size_t turn, const Visit& plan) const {
+  Random random = random_.fork(2 * turn + (plan.share < 1));
+  const Size window = prepared.cascade.window;
+  // Until scenes are scanned whole, their plain view and its mirror image have windows to spare.
+  const int view = static_cast<int>(turn / scenes_.size() % (plan.share < 1 ? std::min(views_, 2) : views_));
+  const Scene scene = view_of(*scenes_[turn % scenes_.size()], view);
+
+  // Another scale factor each time gives other windows.
+  std::vector<Layer> layers;
+  static const double sf = P("MSF", 1.15);
+  plan_pyramid(prepared.cascade, scene.image.size(), {.scale_factor = random.uniform(sf, sf + 0.15)}, layers);
+  Mined mined{Patches(window)};
+  std::vector<Window> found;
+  for (const Layer& layer : layers) {
+    const int band = plan.share < 1 ? kBandRows : prepared.layout.rows;
+    const Scan scan{&prepared, layer, &found};
+    for (int top = 0; top < layer.positions.height; top += band) {
+      if (!random.chance(plan.share)) continue;
+      const int bottom = std::min(top + band, layer.positions.height);
+      scan_rows(scene.image, {}, {&scan, 1}, top, bottom);
+      mined.windows += windows_in(layer, bottom - top);
+    }
+  }
+  std::erase_if(found, [&](const Window& hit) {
+    return std::any_of(scene.boxes.begin(), scene.boxes.end(),
+                       [&](const Box& box) { return iou(box, to_box(hit.box)) >= kNearMiss; });
+  });
+  mined.passed = static_cast<double>(found.size());
+  for (size_t i = 0; i < std::min(plan.most, found.size()); ++i) {
+    std::swap(found[i], found[i + random.below(found.size() - i)]);
+    const Window& hit = found[i];
+    mined.patches.add(resize(scene.image, layers[hit.level].size,
+                             {hit.corner.x, hit.corner.y, window.width, window.height}),
+                      hit.sum);
+  }
+  return mined;
+}
+
+Mined Miner::mine(const PreparedCascade& prepared, const MiningRequest& request) {
+  const size_t spread = std::min(kScenesPerStage, 2 * scenes_.size());
+  const size_t most = divide_up(2 * request.count, spread);
+  // Scanning some times more than is taken keeps a scene's negatives from all being neighbours.
+  const double share = 8.0 * static_cast<double>(most) / (request.expected_rate * mean_pixels_);
+  Visit plan{share < 0.5 ? std::max(share, 0.01) : 1, most};
+
+  Mined total{Patches(prepared.cascade.window)};
+  // Not the thread count, which must not change the result.
+  constexpr size_t kScenesAtOnce = 32;
+  const size_t most_turns = std::max(views_ * scenes_.size(), 2 * kScenesPerStage);
+  for (size_t turns = 0;
+       total.patches.size() < request.count && total.windows < request.most_windows && turns < most_turns;
+       turns += kScenesAtOnce) {
+    std::vector<Mined> batch(kScenesAtOnce, {Patches(prepared.cascade.window)});
+    size_t& turn = plan.share < 1 ? glances_ : full_scans_;
+    parallel_for(batch.size(), threads_, [&](size_t i) { batch[i] = visit(prepared, turn + i, plan); });
+    turn += batch.size();
+    for (const Mined& mined : batch) {
+      total.patches.append(mined.patches);
+      total.windows += mined.windows;
+      total.passed += mined.passed;
+    }
+    // The guess was too high: look at more of each scene.
+    if (total.patches.size() * spread * 2 < request.count * (turns + kScenesAtOnce))
+      plan.share = plan.share < 0.25 ? 2 * plan.share : 1;
+    if (request.on_progress) request.on_progress(total.windows);
+  }
+  return total;
+}
+
+}  // namespace haarrier

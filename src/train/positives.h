@@ -1,0 +1,23 @@
+#pragma once
+#include <span>
+
+#include "detect/prepared.h"
+#include "haarrier/scene.h"
+#include "samples/augment.h"
+#include "samples/patches.h"
+
+namespace haarrier {
+
+/// One annotated object, with its box in the window's shape.
+struct Object {
+  GrayView image;
+  Box box;
+};
+
+std::vector<Object> list_objects(std::span<const Scene* const> scenes, Size window);
+
+/// Makes `count` new random copies, of every object alike, and returns those that pass the cascade.
+Patches draw_positives(std::span<const Object> objects, const Augmentation& augmentation, size_t count,
+                       const PreparedCascade& prepared, Random random, int threads);
+
+}  // namespace haarrier

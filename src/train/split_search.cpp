@@ -1,0 +1,140 @@
+#include "train/split_search.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/parallel.h"
+
+namespace haarrier {
+namespace {
+
+constexpr size_t kFeaturesPerJob = 16;
+constexpr int kMostClimbingSteps = 8;
+// Scanning a histogram takes as long as filling it with this many samples.
+constexpr double kHistogramWork = 400;
+
+// The weight from which a sample is sure to be drawn, if `count` are to be drawn in all.
+double sure_weight(std::span<const Weight> weights, size_t count) {
+  double limit = INFINITY;
+  for (int round = 0; round < 3; ++round) {
+    uint64_t light = 0;
+    size_t heavy = 0;
+    for (const Weight weight : weights) {
+      light += weight < limit ? weight : 0;
+      heavy += weight >= limit;
+    }
+    limit =
+        std::max(1.0, static_cast<double>(light) / static_cast<double>(count - std::min(heavy, count - 1)));
+  }
+  return limit;
+}
+
+template <typename Scored>
+void keep_best(std::vector<Scored>& candidates, size_t count) {
+  std::vector<std::pair<double, size_t>> order;
+  order.reserve(candidates.size());
+  for (const Scored& candidate : candidates) order.emplace_back(-candidate.merit, order.size());
+  std::sort(order.begin(), order.end());
+  std::vector<Scored> best;
+  for (size_t i = 0; i < order.size() && best.size() < count; ++i) {
+    const Scored& next = candidates[order[i].second];
+    if (best.empty() || next.feature != best.back().feature) best.push_back(next);
+  }
+  candidates = std::move(best);
+}
+
+}  // namespace
+
+struct SplitSearch::Draw {
+  const SampleTable& table;
+  std::vector<Weight> weights;
+};
+
+// Takes each sample with a chance in proportion to its weight, and makes up for that in its new weight.
+SplitSearch::Draw SplitSearch::draw(const EncodedSamples& samples, const SampleTable& all,
+                                    std::span<const Weight> weights, size_t count, Random& random,
+                                    SampleTable& table) {
+  if (weights.size() <= count) return {all, {weights.begin(), weights.end()}};
+  const auto limit = static_cast<Weight>(sure_weight(weights, count));
+  std::vector<uint32_t> chosen;
+  std::vector<Weight> chosen_weights;
+  auto credit = static_cast<Weight>(random.below(limit));
+  for (uint32_t i = 0; i < weights.size(); ++i) {
+    credit += std::min(weights[i], limit);
+    if (credit < limit) continue;
+    credit -= limit;
+    chosen.push_back(i);
+    chosen_weights.push_back(std::max(weights[i], limit));
+  }
+  table.assign(samples, chosen, threads_);
+  work_ += static_cast<double>(chosen.size()) * samples.entry_count() / 2;
+  return {table, std::move(chosen_weights)};
+}
+
+double SplitSearch::merit_of(const Feature& feature, const Draw& draw) const {
+  return find_cut(space_.kind(), space_.place(feature), draw.table, draw.weights, /*fine=*/false).merit;
+}
+
+void SplitSearch::rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep) {
+  parallel_for(divide_up(candidates.size(), kFeaturesPerJob), threads_, [&](size_t job) {
+    for (size_t i = job * kFeaturesPerJob; i < std::min(candidates.size(), (job + 1) * kFeaturesPerJob);
+         ++i) {
+      candidates[i].merit = merit_of(candidates[i].feature, draw);
+    }
+  });
+  work_ +=
+      static_cast<double>(candidates.size()) * (static_cast<double>(draw.weights.size()) + kHistogramWork);
+  keep_best(candidates, keep);
+}
+
+void SplitSearch::climb(std::vector<Scored>& candidates, const Draw& draw) {
+  std::vector<size_t> tried(candidates.size());
+  parallel_for(candidates.size(), threads_, [&](size_t i) {
+    Scored& best = candidates[i];
+    for (int step = 0; step < kMostClimbingSteps; ++step) {
+      const double before = best.merit;
+      for (const Feature& neighbor : space_.neighbors(best.feature)) {
+        if (const double merit = merit_of(neighbor, draw); merit > best.merit) best = {neighbor, merit};
+        ++tried[i];
+      }
+      if (best.merit == before) break;
+    }
+  });
+  work_ += std::accumulate(tried.begin(), tried.end(), 0.0) *
+           (static_cast<double>(draw.weights.size()) + kHistogramWork);
+}
+
+std::optional<FoundSplit> SplitSearch::find(const EncodedSamples& samples, const SampleTable& all,
+                                            std::span<const Weight> weights, Random& random) {
+  std::vector<Feature> features = remembered_;
+  space_.draw(effort_.random_features, random, features);
+  std::vector<Scored> candidates;
+  candidates.reserve(features.size());
+  for (const Feature& feature : features) candidates.push_back({feature});
+
+  rank(candidates, draw(samples, all, weights, effort_.screening_samples, random, screening_table_),
+       effort_.shortlist);
+  const Draw ranking = draw(samples, all, weights, effort_.ranking_samples, random, ranking_table_);
+  rank(candidates, ranking, effort_.shortlist);
+  remembered_.clear();
+  for (const Scored& candidate : candidates) remembered_.push_back(candidate.feature);
+
+  candidates.resize(std::min(candidates.size(), effort_.climbs));
+  climb(candidates, ranking);
+  keep_best(candidates, effort_.finalists);
+
+  std::vector<FoundSplit> finalists(candidates.size());
+  parallel_for(finalists.size(), threads_, [&](size_t i) {
+    const Feature& feature = candidates[i].feature;
+    finalists[i] = {feature, find_cut(space_.kind(), space_.place(feature), all, weights, /*fine=*/true)};
+  });
+  work_ += static_cast<double>((3 * finalists.size() + 20) * weights.size());
+  std::optional<FoundSplit> best;
+  for (const FoundSplit& finalist : finalists) {
+    remembered_.push_back(finalist.feature);
+    if (finalist.cut.merit > (best ? best->cut.merit : 0)) best = finalist;
+  }
+  return best;
+}
+
+}  // namespace haarrier

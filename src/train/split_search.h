@@ -1,0 +1,59 @@
+#pragma once
+#include <optional>
+
+#include "train/histogram.h"
+
+namespace haarrier {
+
+/// How hard to look for each split. Many features are tried on a few samples, and ever fewer on more.
+struct SearchEffort {
+  size_t random_features = 2000;
+  size_t screening_samples = 1024;
+  size_t shortlist = 200;  ///< The best so far, which are also tried again in the next search.
+  size_t ranking_samples = 4096;
+  size_t climbs = 16;    ///< The best of those are improved by small moves ...
+  size_t finalists = 8;  ///< ... and the best of these are fitted on all samples.
+};
+
+struct FoundSplit {
+  Feature feature;
+  Cut cut;
+};
+
+/// Finds good splits without trying every feature. Ties go to the earlier candidate, so threads never change
+/// the result.
+class SplitSearch {
+ public:
+  SplitSearch(const FeatureSpace& space, const SearchEffort& effort, int threads)
+      : space_(space), effort_(effort), threads_(threads) {}
+
+  /// `all` holds every one of `samples`. Those of weight 0 do not count. Empty if no feature splits the rest.
+  std::optional<FoundSplit> find(const EncodedSamples& samples, const SampleTable& all,
+                                 std::span<const Weight> weights, Random& random);
+
+  /// The number of times so far that a feature was worked out for a sample, or that as much work was done.
+  double work() const { return work_; }
+
+ private:
+  struct Draw;
+  struct Scored {
+    Feature feature;
+    double merit = 0;
+  };
+
+  Draw draw(const EncodedSamples& samples, const SampleTable& all, std::span<const Weight> weights,
+            size_t count, Random& random, SampleTable& table);
+  double merit_of(const Feature& feature, const Draw& draw) const;
+  void rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep);
+  void climb(std::vector<Scored>& candidates, const Draw& draw);
+
+  const FeatureSpace& space_;
+  SearchEffort effort_;
+  int threads_;
+  std::vector<Feature> remembered_;
+  SampleTable screening_table_;
+  SampleTable ranking_table_;
+  double work_ = 0;
+};
+
+}  // namespace haarrier

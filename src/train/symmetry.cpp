@@ -1,0 +1,59 @@
+#include "train/symmetry.h"
+
+#include "train/open_cascade.h"
+#include "train/patch_tile.h"
+
+namespace haarrier {
+namespace {
+
+constexpr size_t kSamples = 600;
+constexpr int kStumps = 16;
+// The share of objects told from their mirror image, from which they count as lopsided.
+constexpr double kLopsided = 0.9;
+
+Patches mirrored(const Patches& patches) {
+  Patches result(patches.window());
+  GrayImage patch(patches.window());
+  for (size_t i = 0; i < patches.size(); ++i) {
+    for (int y = 0; y < patch.height; ++y)
+      std::reverse_copy(patches[i].row(y), patches[i].row(y) + patch.width, patch.row(y));
+    result.add(patch);
+  }
+  return result;
+}
+
+}  // namespace
+
+bool is_safe_to_mirror(std::span<const Object> objects, const Recipe& recipe, Random random) {
+  const Size window = recipe.features.window;
+  const PreparedCascade open(open_cascade(FeatureKind::haar, window));
+  const auto draw = [&](std::span<const Object> some) {
+    return draw_positives(some, recipe.augmentation, kSamples, open, Random(random.next()),
+                          recipe.boost.threads);
+  };
+  const size_t half = divide_up<size_t>(objects.size(), 2);
+  const Patches fitted = draw(objects.first(half));
+  const Patches checked = draw(objects.last(std::max<size_t>(objects.size() - half, 1)));
+  if (fitted.empty() || checked.empty()) return false;
+
+  const FeatureSpace space({.window = window});
+  Booster booster(space, {.search = {.random_features = 500, .shortlist = 50, .climbs = 4, .finalists = 2},
+                          .threads = recipe.boost.threads});
+  booster.reset(fitted, mirrored(fitted));
+  Cascade cascade{.window = window, .stages = {{.threshold = -kStumps}}};
+  for (int i = 0; i < kStumps; ++i) {
+    if (auto stump = booster.add_tree(random, cascade.features)) cascade.stages[0].trees.push_back(*stump);
+  }
+
+  const TileLayout layout(window);
+  const Judge judge(cascade, layout);
+  const auto sum_of = [&](GrayView patch) {
+    return judge.judge(integrate_patch(layout, cascade.kind, false, patch)).sum;
+  };
+  const Patches flipped = mirrored(checked);
+  size_t told_apart = 0;
+  for (size_t i = 0; i < checked.size(); ++i) told_apart += sum_of(checked[i]) > 0 && sum_of(flipped[i]) < 0;
+  return static_cast<double>(told_apart) < kLopsided * static_cast<double>(checked.size());
+}
+
+}  // namespace haarrier
