@@ -1,3 +1,3 @@
-#include <fmt/core.h>
+#include "cli/command_line.h"
 
-int main() { fmt::print("haarrier {}\n", HAARRIER_VERSION); }
+int main(int argc, char** argv) { return haarrier::cli::run(argc, argv); }

@@ -1,0 +1,65 @@
+#include "cli/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "haarrier/error.h"
+
+namespace haarrier::cli {
+namespace {
+
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (redraws_) print_message("\r\033[K");
+  }
+
+  void show(const TrainProgress& progress) {
+    const double now = clock_.seconds();
+    if (now - shown_at_ < (redraws_ ? 0.1 : 5)) return;
+    shown_at_ = now;
+    std::string line = fmt::format("{:3.0f}%  stage {}, {} trees, {}", 100 * progress.done,
+                                   progress.stages + 1, progress.trees, progress.activity);
+    if (progress.done > 0.02) line += "; about " + duration(now / progress.done - now) + " left";
+    print_message(redraws_ ? "\r" + line + "\033[K" : line + '\n');
+  }
+
+ private:
+  static std::string duration(double seconds) {
+    return seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60);
+  }
+
+  bool redraws_ = isatty(STDERR_FILENO) != 0;
+  Stopwatch clock_;
+  double shown_at_ = 0;
+};
+
+}  // namespace
+
+void print_result(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error("", fmt::format("cannot write the results: {}", std::strerror(errno)),
+                "make room, or send them elsewhere");
+  }
+}
+
+void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void print_notes(std::span<const std::string> notes) {
+  for (const std::string& note : notes) print_message("haarrier: note: " + note + '\n');
+}
+
+void print_error(const std::exception& error) { print_message(fmt::format("haarrier: {}\n", error.what())); }
+
+Trained train_with_progress(std::span<const Scene> scenes, TrainOptions options) {
+  ProgressLine line;
+  options.on_progress = [&](const TrainProgress& progress) { line.show(progress); };
+  return train(scenes, options);
+}
+
+}  // namespace haarrier::cli

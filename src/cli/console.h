@@ -1,0 +1,31 @@
+#pragma once
+#include <chrono>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "haarrier/train.h"
+
+namespace haarrier::cli {
+
+/// Results, to standard output. Throws Error if they cannot be written.
+void print_result(std::string_view text);
+/// Progress and other messages, to standard error.
+void print_message(std::string_view text);
+void print_notes(std::span<const std::string> notes);
+void print_error(const std::exception& error);
+
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Trains while showing progress: one redrawn line on a terminal, and otherwise a line now and then.
+Trained train_with_progress(std::span<const Scene> scenes, TrainOptions options);
+
+}  // namespace haarrier::cli

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include "base/parallel.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "haarrier/draw.h"
+#include "haarrier/image_file.h"
+#include "haarrier/simd.h"
+#include "io/file.h"
+#include "report/summaries.h"
+#include "samples/demo_scenes.h"
+
+namespace haarrier::cli {
+namespace {
+
+std::vector<Scene> draw_scenes(size_t count, Random random, int threads) {
+  std::vector<Scene> scenes(count);
+  parallel_for(count, threads,
+               [&](size_t i) { scenes[i] = draw_owl_scene(random.fork(i), 1 + static_cast<int>(i % 3)); });
+  return scenes;
+}
+
+// The first scenes side by side, with what the detector finds in them.
+RgbImage contact_sheet(const Detector& detector, std::span<const Scene> scenes, int threads) {
+  constexpr Size kGrid{3, 2};
+  constexpr int kGap = 6;
+  const Size cell{scenes[0].image.width + kGap, scenes[0].image.height + kGap};
+  RgbImage sheet({kGrid.width * cell.width - kGap, kGrid.height * cell.height - kGap}, 255);
+  for (int i = 0; i < kGrid.width * kGrid.height; ++i) {
+    RgbImage picture = to_rgb(scenes[i].image);
+    for (const Detection& found : detector.detect(scenes[i].image, {.threads = threads}))
+      draw_box(picture, found.box);
+    for (int y = 0; y < picture.height; ++y) {
+      std::copy_n(picture.row(y), picture.stride(),
+                  sheet.row(i / kGrid.width * cell.height + y) + 3 * (i % kGrid.width * cell.width));
+    }
+  }
+  return sheet;
+}
+
+}  // namespace
+
+int run_demo(const DemoArguments& arguments) {
+  const std::filesystem::path model = arguments.folder / "owl.xml";
+  const std::filesystem::path picture = arguments.folder / "result.png";
+  std::filesystem::create_directories(arguments.folder);
+  check_writable(model);
+
+  const Random random(arguments.seed);
+  const std::vector<Scene> training = draw_scenes(300, random.fork(0), arguments.threads);
+  print_result(fmt::format("Drew {} cluttered scenes with owls in them. Training...\n", training.size()));
+  const Trained trained = train_with_progress(
+      training, {.effort = Effort::fast, .seed = arguments.seed, .threads = arguments.threads});
+  print_result(describe(trained));
+  save_cascade(trained.cascade, model);
+
+  const std::vector<Scene> unseen = draw_scenes(200, random.fork(1), arguments.threads);
+  const Detector detector(load_cascade(model));
+  const Stopwatch clock;
+  const Evaluation evaluation = evaluate(detector, unseen, {.detect = {.threads = arguments.threads}});
+  print_result(fmt::format("\nNew scenes: {}Detection took {:.2f} ms for each {}x{} scene, with {}.\n",
+                           describe(evaluation), 1000 * clock.seconds() / evaluation.images,
+                           unseen[0].image.width, unseen[0].image.height, simd_name(active_simd())));
+  write_image(picture, contact_sheet(detector, unseen, arguments.threads));
+  print_result(fmt::format("\nWrote the model {} and the picture {}\n", model.string(), picture.string()));
+  return 0;
+}
+
+}  // namespace haarrier::cli

@@ -1,0 +1,16 @@
+#pragma once
+#include "cli/commands.h"
+
+namespace haarrier::cli {
+
+struct DetectJob {
+  std::filesystem::path image;
+  std::string origin;             ///< The list's line that named it, if one did.
+  std::filesystem::path drawing;  ///< Where its marked copy goes, if anywhere.
+};
+
+/// Every image that the arguments name, in order. Throws Error if a drawing could not be written, or would
+/// replace an input.
+std::vector<DetectJob> list_jobs(const DetectArguments& arguments);
+
+}  // namespace haarrier::cli
