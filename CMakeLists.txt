@@ -53,6 +53,7 @@ if(NOT HAARRIER_DETECTOR_ONLY)
   target_compile_definitions(haarrier_command PRIVATE HAARRIER_VERSION="${PROJECT_VERSION}")
   target_link_libraries(haarrier_command PRIVATE haarrier haarrier_internal CLI11::CLI11)
   install(TARGETS haarrier_command)
+  include(cmake/Tools.cmake OPTIONAL)
 endif()
 
 if(HAARRIER_TESTS)
