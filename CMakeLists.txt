@@ -3,6 +3,7 @@ project(haarrier VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Trains and runs booste
 
 option(HAARRIER_TESTS "Build the tests and benchmarks, which need GoogleTest and OpenCV 4" OFF)
 option(HAARRIER_DETECTOR_ONLY "Build only the detector, which needs no compiled library" OFF)
+option(HAARRIER_SANITIZE "Check for memory errors and undefined behaviour at run time" OFF)
 option(HAARRIER_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,6 +19,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>
                     $<$<BOOL:${HAARRIER_WERROR}>:-Werror>)
+
+if(HAARRIER_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
@@ -52,6 +58,7 @@ if(NOT HAARRIER_DETECTOR_ONLY)
   set_target_properties(haarrier_command PROPERTIES OUTPUT_NAME haarrier)
   target_compile_definitions(haarrier_command PRIVATE HAARRIER_VERSION="${PROJECT_VERSION}")
   target_link_libraries(haarrier_command PRIVATE haarrier haarrier_internal CLI11::CLI11)
+  add_custom_target(commands DEPENDS haarrier_command)
   install(TARGETS haarrier_command)
   include(cmake/Tools.cmake OPTIONAL)
 endif()

@@ -1,0 +1,1 @@
+#include "haarrier/train.h"
