@@ -14,7 +14,7 @@ namespace haarrier {
 void Canvas::start(const ImageHeader& header) {
   header_ = header;
   pixels_.reserve(static_cast<size_t>(header.size.width) * header.size.height * channels_);
-  scratch_.resize(3 * header.size.width);
+  scratch_.resize(4 * header.size.width);
 }
 
 // Grows row by row, so that a header which promises more than the file holds touches no memory.
@@ -26,14 +26,27 @@ uint8_t* Canvas::row(int y) {
 
 uint8_t* Canvas::begin_row(int y, int channels) {
   unconverted_row_ = channels == channels_ ? -1 : y;
+  unconverted_channels_ = channels;
   return channels == channels_ ? row(y) : scratch_.data();
 }
 
 void Canvas::end_row() {
-  if (unconverted_row_ >= 0) put_row(unconverted_row_, channels_ == 1 ? 3 : 1, scratch_.data());
+  if (unconverted_row_ >= 0) put_row(unconverted_row_, unconverted_channels_, scratch_.data());
+}
+
+void Canvas::put_row_with_alpha(int y, int channels, const uint8_t* pixels) {
+  const size_t width = header_.size.width;
+  alpha_.resize(std::max(alpha_.size(), (y + 1) * width));
+  std::vector<uint8_t> colors;
+  for (size_t x = 0; x < width; ++x, pixels += channels) {
+    colors.insert(colors.end(), pixels, pixels + channels - 1);
+    alpha_[y * width + x] = pixels[channels - 1];
+  }
+  put_row(y, channels - 1, colors.data());
 }
 
 void Canvas::put_row(int y, int channels, const uint8_t* pixels) {
+  if (channels % 2 == 0) return put_row_with_alpha(y, channels, pixels);
   const int width = header_.size.width;
   uint8_t* out = row(y);
   if (channels == channels_) {

@@ -1,6 +1,7 @@
 #include "haarrier/image_file.h"
 
 #include "io/file.h"
+#include "io/image/alpha.h"
 #include "io/image/codec.h"
 #include "io/image/orientation.h"
 #include "io/text.h"
@@ -16,16 +17,25 @@ const Codec& codec_to_read(std::string_view bytes) {
   throw Error("", "is not a JPEG, PNG, BMP, PNM, TIFF or WebP image", "convert it to one of these");
 }
 
+void decode_file(const fs::path& path, Canvas& canvas) {
+  const std::string bytes = read_file(path);
+  naming_file(path.native(), [&] { codec_to_read(bytes).decode(bytes, canvas); });
+}
+
+template <int Channels>
+Image<Channels> upright_image(const ImageHeader& header, std::vector<uint8_t> pixels) {
+  Image<Channels> stored;
+  stored.width = header.size.width;
+  stored.height = header.size.height;
+  stored.pixels = std::move(pixels);
+  return turn_upright(std::move(stored), header.orientation);
+}
+
 template <int Channels>
 Image<Channels> read_image(const fs::path& path, bool takes_luminance) {
-  const std::string bytes = read_file(path);
   Canvas canvas(Channels, takes_luminance);
-  naming_file(path.native(), [&] { codec_to_read(bytes).decode(bytes, canvas); });
-  Image<Channels> stored;
-  stored.width = canvas.header().size.width;
-  stored.height = canvas.header().size.height;
-  stored.pixels = canvas.take_pixels();
-  return turn_upright(std::move(stored), canvas.header().orientation);
+  decode_file(path, canvas);
+  return upright_image<Channels>(canvas.header(), canvas.take_pixels());
 }
 
 bool has_extension(const fs::path& path, std::string_view extension) {
@@ -51,6 +61,16 @@ GrayImage read_gray(const fs::path& path, GrayDecoding decoding) {
 }
 
 RgbImage read_rgb(const fs::path& path) { return read_image<3>(path, false); }
+
+GrayAndAlpha read_gray_and_alpha(const fs::path& path) {
+  Canvas canvas(1, /*takes_luminance=*/false, /*takes_alpha=*/true);
+  decode_file(path, canvas);
+  GrayAndAlpha picture{upright_image<1>(canvas.header(), canvas.take_pixels())};
+  std::vector<uint8_t> alpha = canvas.take_alpha();
+  if (std::any_of(alpha.begin(), alpha.end(), [](uint8_t opacity) { return opacity < 255; }))
+    picture.alpha = upright_image<1>(canvas.header(), std::move(alpha));
+  return picture;
+}
 
 Size read_image_size(const fs::path& path) {
   const MappedFile file(path);

@@ -37,7 +37,7 @@ class PngReader {
     run([&] {
       png_set_expand(png_);
       png_set_strip_16(png_);
-      png_set_strip_alpha(png_);
+      if (!canvas.takes_alpha()) png_set_strip_alpha(png_);
       passes = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });

@@ -126,11 +126,12 @@ void decode(std::string_view bytes, Canvas& canvas) {
     if (!TIFFRGBAImageGet(&image, band.get(), size.width, rows)) file.fail();
     const uint32_t* pixel = band.get();
     for (int y = top; y < top + rows; ++y) {
-      uint8_t* rgb = canvas.begin_row(y, 3);
+      uint8_t* rgb = canvas.begin_row(y, canvas.takes_alpha() ? 4 : 3);
       for (int x = 0; x < size.width; ++x, ++pixel) {
         *rgb++ = TIFFGetR(*pixel);
         *rgb++ = TIFFGetG(*pixel);
         *rgb++ = TIFFGetB(*pixel);
+        if (canvas.takes_alpha()) *rgb++ = TIFFGetA(*pixel);
       }
       canvas.end_row();
     }

@@ -38,10 +38,11 @@ using WebpBuffer = std::unique_ptr<uint8_t, void (*)(void*)>;
 void decode(std::string_view bytes, Canvas& canvas) {
   canvas.start(read_header(bytes));
   Size size;
-  const WebpBuffer rgb(WebPDecodeRGB(unsigned_data(bytes), bytes.size(), &size.width, &size.height),
-                       WebPFree);
+  const size_t channels = canvas.takes_alpha() ? 4 : 3;
+  const auto decoder = canvas.takes_alpha() ? WebPDecodeRGBA : WebPDecodeRGB;
+  const WebpBuffer rgb(decoder(unsigned_data(bytes), bytes.size(), &size.width, &size.height), WebPFree);
   if (!rgb || size != canvas.header().size) fail_to_decode("WebP", "its pixels are damaged");
-  for (int y = 0; y < size.height; ++y) canvas.put_row(y, 3, rgb.get() + size_t{3} * size.width * y);
+  for (int y = 0; y < size.height; ++y) canvas.put_row(y, channels, rgb.get() + channels * size.width * y);
 }
 
 std::string encode(const PixelRows& image) {
