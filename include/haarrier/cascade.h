@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "haarrier/extras.h"
 #include "haarrier/geometry.h"
 
 namespace haarrier {
@@ -56,22 +57,13 @@ struct Stage {
   bool operator==(const Stage&) const = default;
 };
 
-/// What training learnt about a cascade's detections. OpenCV ignores it.
-struct Scoring {
-  /// A detection's score is 1 / (1 + exp(-slope * log(evidence) - offset)).
-  double slope = 1;
-  double offset = 0;
-  double min_score = 0;  ///< Detections that score less are dropped by default.
-  bool operator==(const Scoring&) const = default;
-};
-
 /// A model, as a plain value. Give it to a Detector to run it.
 struct Cascade {
   FeatureKind kind = FeatureKind::haar;
   Size window;
   std::vector<Feature> features;
   std::vector<Stage> stages;
-  std::optional<Scoring> scoring;  ///< Absent in cascades from other trainers.
+  std::optional<Extras> extras;  ///< Absent in cascades from other trainers.
 
   /// Whether any stage's parent is not the stage before it.
   bool branches() const;

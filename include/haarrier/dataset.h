@@ -13,6 +13,7 @@ struct AnnotatedImage {
   Size size;                   ///< Upright, as read_gray returns it.
   std::vector<Box> boxes;      ///< They may overhang the image.
   std::string origin;          ///< The "file:line" that named it, for messages; empty if a folder did.
+  bool is_background = false;  ///< See Scene.
 };
 
 struct Dataset {

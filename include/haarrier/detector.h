@@ -28,6 +28,9 @@ struct DetectOptions {
   std::optional<double> min_score;
   std::optional<Rect> region;  ///< Searches this part as if it were the image. Boxes keep image coordinates.
   GrayView mask;               ///< If given, as large as the image: windows centred on a 0 are left out.
+  /// Also finds objects tilted by up to this many degrees either way; 180 is all round. It takes a search
+  /// for every 15 degrees.
+  double rotate = 0;
   bool largest_only = false;   ///< Goes from large to small, and stops once it has found an object.
   int threads = 0;             ///< 0 uses every core. The boxes found do not depend on it.
 
@@ -40,6 +43,7 @@ struct Detection {
   double score = 0;   ///< From 0 to 1; higher is surer.
   int neighbors = 0;  ///< The number of windows that were merged.
   double weight = 0;  ///< The highest last-stage sum among them: OpenCV's levelWeights.
+  double angle = 0;  ///< Degrees by which the object is turned clockwise. `box` is upright about the same middle.
   bool operator==(const Detection&) const = default;
 };
 
@@ -56,7 +60,7 @@ class Detector {
 
   /// Finds objects in `image`, which is borrowed for the call. Grouping::score lists the best first.
   std::vector<Detection> detect(GrayView image, const DetectOptions& options = {}) const;
-  /// The same, replacing the contents of `found`. Repeated calls allocate nothing.
+  /// The same, replacing the contents of `found`. Repeated calls allocate nothing, unless they rotate.
   void detect(GrayView image, const DetectOptions& options, std::vector<Detection>& found) const;
 
   /// What each detector would find by itself, from one pass over one pyramid.

@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <cmath>
 
 namespace haarrier {
 
@@ -29,6 +30,12 @@ using Box = Rectangle<double>;  ///< An annotation, which may lie between pixels
 
 inline Box to_box(const Rect& rect) {
   return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height};
+}
+
+/// Rounds the corner and the size.
+inline Rect to_rect(const Box& box) {
+  const auto whole = [](double value) { return static_cast<int>(std::lrint(value)); };
+  return {whole(box.x), whole(box.y), whole(box.width), whole(box.height)};
 }
 
 /// The part that both cover; empty if there is none.

@@ -36,6 +36,10 @@ struct TrainOptions {
   Effort effort = Effort::normal;
   std::optional<bool> mirror;  ///< Whether a mirrored object is one too. Unset, the data decides.
   std::optional<int> depth;    ///< Of the trees; 1 is stumps. Unset, the data decides.
+  double augmentation = 1;  ///< Scales how far copies of an object are moved, turned and lit; from 0 to 3.
+  int most_stages = 100;
+  bool refiner = true;  ///< Whether to add a Refiner, which is more accurate but which OpenCV cannot use.
+  std::optional<double> min_score;  ///< The model's threshold. Unset, the one with the best F1.
   uint64_t seed = 1;           ///< The same seed gives the same model, on any number of threads.
   int threads = 0;             ///< 0 uses every core.
   /// Called often, on the calling thread. To abandon training, throw from it.
@@ -53,14 +57,25 @@ struct StageSummary {
   double seconds = 0;
 };
 
+/// The arguments of detectMultiScale that suit a model at a scale factor of 1.1, and how it does with them.
+struct OpenCvArguments {
+  int min_neighbors = 3;
+  Size min_size;
+  std::optional<double> ap;  ///< On the held-out images, ranked by neighbours.
+  std::optional<double> f1;
+};
+
 struct TrainSummary {
   int objects = 0;  ///< Learnt from, so without those held out.
   bool mirrored = false;
-  int depth = 0;
-  std::vector<StageSummary> stages;
+  int depth = 0;  ///< Of the deepest trees.
+ double degrees = 0;  ///< By which copies were turned, either way.
+ int generated_backgrounds = 0;
+ std::vector<StageSummary> stages;
   std::string stop_reason;               ///< In plain words.
   std::optional<Evaluation> validation;  ///< On images held out from training, if there were enough.
-  std::vector<std::string> advice;
+  OpenCvArguments opencv;
+ std::vector<std::string> advice;
   double seconds = 0;
 };
 
@@ -71,5 +86,10 @@ struct Trained {
 
 /// Learns to find the scenes' boxes and nothing else in them. Throws Error if there is nothing to learn from.
 Trained train(std::span<const Scene> scenes, const TrainOptions& options = {});
+
+/// Learns to find a flat object, such as a logo, from one picture of it. `alpha` is its opacity, or empty.
+/// Backgrounds are optional. Unless the options say otherwise, a lopsided object's mirror image is not one.
+Trained train_on_picture(GrayView picture, GrayView alpha, std::span<const Scene> backgrounds = {},
+                         const TrainOptions& options = {});
 
 }  // namespace haarrier

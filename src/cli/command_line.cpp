@@ -99,7 +99,7 @@ void add_train(CLI::App& parent, TrainArguments& arguments, Action& action) {
   CLI::App& app = add_command(parent, "train", "Train a detector from annotated images",
                               "cats.txt --background dogs/ -o cat.xml");
   TrainOptions& options = arguments.options;
-  app.add_option("DATA", arguments.data, "An info file: \"image count x y width height ...\" on each line")
+  app.add_option("DATA", arguments.data, "An info file: \"image count x y width height ...\" on each line; or one picture of a flat object, such as a logo")
       ->required();
   app.add_option("-o,--output", arguments.output, "The model to write: .xml, .yml or .json, also with .gz")
       ->required();
@@ -117,6 +117,10 @@ void add_train(CLI::App& parent, TrainArguments& arguments, Action& action) {
   add_choice<bool>(app, "--mirror", options.mirror, {{"yes", true}, {"no", false}},
                    "Whether a mirrored object is one too (default: from the data)");
   app.add_option("--depth", options.depth, "The depth of the trees; 1 is stumps");
+  app.add_option("--stages", options.most_stages, "The most stages (default: as many as help)");
+  app.add_option("--augment", options.augmentation, "Scales how far copies of an object are moved, turned and lit")->capture_default_str();
+  add_choice<bool>(app, "--refiner", options.refiner, {{"yes", true}, {"no", false}}, "Whether to add a second, closer look at each box (default: yes)");
+  app.add_option("--min-score", options.min_score, "The model's threshold (default: the one with the best F1)");
   add_seed(app, options.seed);
   add_threads(app, options.threads);
   app.callback([&] {
@@ -154,7 +158,8 @@ void add_detect(CLI::App& parent, DetectArguments& arguments, Action& action) {
       ->type_name("X,Y,W,H");
   app.add_option("--mask", arguments.mask,
                  "An image of the same size; objects centred on its black are left out");
-  app.add_flag("--largest", options.largest_only, "Find only the largest object, which is quicker");
+  app.add_option("--rotate", options.rotate, "Also find objects tilted by up to this much; 180 is all round")->type_name("DEGREES");
+ app.add_flag("--largest", options.largest_only, "Find only the largest object, which is quicker");
   app.callback([&] {
     if (arguments.inputs.empty() && arguments.lists.empty()) throw CLI::RequiredError("an INPUT or --list");
     options.validate();

@@ -56,10 +56,10 @@ void print_notes(std::span<const std::string> notes) {
 
 void print_error(const std::exception& error) { print_message(fmt::format("haarrier: {}\n", error.what())); }
 
-Trained train_with_progress(std::span<const Scene> scenes, TrainOptions options) {
+Trained with_progress(TrainOptions options, const std::function<Trained(const TrainOptions&)>& run) {
   ProgressLine line;
   options.on_progress = [&](const TrainProgress& progress) { line.show(progress); };
-  return train(scenes, options);
+  return run(options);
 }
 
 }  // namespace haarrier::cli

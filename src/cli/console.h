@@ -25,7 +25,7 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Trains while showing progress: one redrawn line on a terminal, and otherwise a line now and then.
-Trained train_with_progress(std::span<const Scene> scenes, TrainOptions options);
+/// Runs a training while showing progress: one redrawn line on a terminal, and otherwise a line now and then.
+Trained with_progress(TrainOptions options, const std::function<Trained(const TrainOptions&)>& run);
 
 }  // namespace haarrier::cli

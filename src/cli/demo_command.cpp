@@ -49,8 +49,7 @@ int run_demo(const DemoArguments& arguments) {
   const Random random(arguments.seed);
   const std::vector<Scene> training = draw_scenes(300, random.fork(0), arguments.threads);
   print_result(fmt::format("Drew {} cluttered scenes with owls in them. Training...\n", training.size()));
-  const Trained trained = train_with_progress(
-      training, {.effort = Effort::fast, .seed = arguments.seed, .threads = arguments.threads});
+  const Trained trained = with_progress({.effort = Effort::fast, .seed = arguments.seed, .threads = arguments.threads}, [&](const TrainOptions& options) { return train(training, options); });
   print_result(describe(trained));
   save_cascade(trained.cascade, model);
 

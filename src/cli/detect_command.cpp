@@ -41,16 +41,16 @@ class OrderedOutput {
 };
 
 Outcome run_job(const Detector& detector, const DetectJob& job, const DetectOptions& options,
-                DetectionFormat format) {
+                DetectionStyle style) {
   Outcome outcome;
   try {
     const GrayImage image = read_listed_gray(job.image, job.origin, decoding_for(options));
     const std::vector<Detection> found =
         naming_file(job.image.string(), [&] { return detector.detect(image, options); });
-    outcome.text = format_detections(format, job.image, image.size(), found);
+    outcome.text = format_detections(style, job.image, image.size(), found);
     if (job.drawing.empty()) return outcome;
     RgbImage picture = read_rgb(job.image);
-    for (const Detection& detection : found) draw_box(picture, detection.box);
+    for (const Detection& detection : found) draw_box(picture, detection.box, detection.angle);
     write_image(job.drawing, picture);
   } catch (const Error& error) {
     outcome.error = error;
@@ -67,11 +67,12 @@ int run_detect(const DetectArguments& arguments) {
   options.mask = mask;
   const std::vector<DetectJob> jobs = list_jobs(arguments);
 
-  print_result(format_header(arguments.format));
+  const DetectionStyle style{arguments.format, options.rotate > 0};
+ print_result(format_header(style));
   OrderedOutput output;
   // A thread for each image, so that decoding is shared too. Threads that run out help with the last ones.
   parallel_for(jobs.size(), options.threads,
-               [&](size_t i) { output.deliver(i, run_job(detector, jobs[i], options, arguments.format)); });
+               [&](size_t i) { output.deliver(i, run_job(detector, jobs[i], options, style)); });
   return output.any_failed() ? 1 : 0;
 }
 

@@ -5,17 +5,19 @@
 #include "cli/console.h"
 #include "cli/input_guard.h"
 #include "io/file.h"
+#include "io/image/alpha.h"
+#include "io/image/folder.h"
 #include "report/summaries.h"
 
 namespace haarrier::cli {
 namespace {
 
 // The annotated images, then the backgrounds. Every list's problems are reported together.
-Dataset read_all(const TrainArguments& arguments) {
+Dataset read_all(const TrainArguments& arguments, bool is_picture) {
   Dataset all;
   parallel_check_all(arguments.backgrounds.size() + 1, 1, [&](size_t i) {
-    const Dataset part =
-        i == 0 ? read_dataset(arguments.data) : read_backgrounds(arguments.backgrounds[i - 1]);
+    if (i == 0 && is_picture) return;
+ const Dataset part = i == 0 ? read_dataset(arguments.data) : read_backgrounds(arguments.backgrounds[i - 1]);
     print_notes(part.notes);
     all.images.insert(all.images.end(), part.images.begin(), part.images.end());
   });
@@ -23,8 +25,9 @@ Dataset read_all(const TrainArguments& arguments) {
 }
 
 // A folder of backgrounds often holds the annotated images too. Their objects must not become negatives.
-void drop_annotated_backgrounds(Dataset& dataset) {
-  InputGuard annotated;
+void drop_annotated_backgrounds(const std::filesystem::path& data, Dataset& dataset) {
+ InputGuard annotated;
+ annotated.add(data);
   for (const AnnotatedImage& image : dataset.images) {
     if (!image.boxes.empty()) annotated.add(image.path);
   }
@@ -33,15 +36,17 @@ void drop_annotated_backgrounds(Dataset& dataset) {
   });
   if (dropped > 0)
     print_notes(
-        {{fmt::format("{} of the backgrounds are annotated images, and are used as those", dropped)}});
+        {{fmt::format("{} of the backgrounds show the object, as they are training images too: they are not used as backgrounds", dropped)}});
 }
 
 }  // namespace
 
 int run_train(const TrainArguments& arguments) {
   check_cascade_destination(arguments.output);
-  Dataset dataset = read_all(arguments);
-  drop_annotated_backgrounds(dataset);
+  const bool is_picture = has_image_extension(arguments.data.native()) || is_image_file(arguments.data);
+ const GrayAndAlpha picture = is_picture ? read_gray_and_alpha(arguments.data) : GrayAndAlpha();
+ Dataset dataset = read_all(arguments, is_picture);
+ drop_annotated_backgrounds(arguments.data, dataset);
 
   InputGuard inputs;
   inputs.add(arguments.data);
@@ -51,7 +56,10 @@ int run_train(const TrainArguments& arguments) {
 
   const std::vector<Scene> scenes = load_scenes(dataset, arguments.options.threads);
   const Trained trained =
-      naming_file(arguments.data.string(), [&] { return train_with_progress(scenes, arguments.options); });
+      naming_file(arguments.data.string(), [&] { return with_progress(arguments.options, [&](const TrainOptions& options) {
+      return is_picture ? train_on_picture(picture.gray, picture.alpha ? GrayView(*picture.alpha) : GrayView(), scenes, options) : train(scenes, options);
+    });
+  });
   save_cascade(trained.cascade, arguments.output);
   print_result(describe(trained) + fmt::format("Wrote {}\n", arguments.output.string()));
   return 0;

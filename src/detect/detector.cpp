@@ -4,8 +4,9 @@
 
 #include <cmath>
 
-#include "detect/results.h"
-#include "detect/search.h"
+#include "detect/rotated.h"
+#include "detect/scores.h"
+#include "detect/upright.h"
 #include "haarrier/error.h"
 
 namespace haarrier {
@@ -26,24 +27,6 @@ Cascade checked(Cascade cascade) {
   return cascade;
 }
 
-// Goes down the sizes until the windows are too small to change the largest box.
-void find_largest(GrayView image, GrayView mask, const DetectOptions& options, Target& target,
-                  std::vector<Detection>& found) {
-  const auto smaller = [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); };
-  found.clear();
-  for (auto layer = target.layers.rbegin(); layer != target.layers.rend();) {
-    const int last_level = layer->level;
-    const double stop_scale = layer->scale / 1.4;
-    while (layer != target.layers.rend() && layer->scale > stop_scale) ++layer;
-    const Layer& smallest = *std::prev(layer);
-    search_levels(image, mask, {&target, 1}, smallest.level, last_level, options.threads);
-    make_detections(target.prepared->cascade, target.windows, image.size(), options, found);
-    if (found.empty()) continue;
-    found = {*std::max_element(found.begin(), found.end(), smaller)};
-    if (smallest.box.width * 2 <= found[0].box.width) return;
-  }
-}
-
 }  // namespace
 
 void DetectOptions::validate() const {
@@ -57,7 +40,10 @@ void DetectOptions::validate() const {
     throw Error("", fmt::format("the least score is {}, but scores lie between 0 and 1", *min_score),
                 "try 0.5");
   }
-  if (threads < 0) throw Error("", fmt::format("the thread count is {}", threads), "use 0 for every core");
+  if (!(rotate >= 0 && rotate <= 360)) {
+ throw Error("", fmt::format("the rotation is {} degrees, but it must be from 0 to 360", rotate), "180 searches all round");
+}
+ if (threads < 0) throw Error("", fmt::format("the thread count is {}", threads), "use 0 for every core");
 }
 
 Detector::Detector(Cascade cascade)
@@ -96,24 +82,19 @@ void Detector::run(std::span<const Detector> detectors, GrayView image, const De
   image = region.empty() ? GrayView{} : image.crop(region);
   mask = region.empty() || mask.empty() ? GrayView{} : mask.crop(region);
 
-  thread_local std::vector<Target> kept_targets;
-  if (kept_targets.size() < detectors.size()) kept_targets.resize(detectors.size());
-  const std::span targets(kept_targets.data(), detectors.size());
-  int last_level = -1;
-  for (size_t i = 0; i < targets.size(); ++i) {
-    Target& target = targets[i];
-    target.prepared = detectors[i].prepared_.get();
-    target.windows.clear();
-    plan_pyramid(target.prepared->cascade, image.size(), options, target.layers);
-    if (!target.layers.empty()) last_level = std::max(last_level, target.layers.back().level);
-  }
+  DetectOptions within = options;
+  within.mask = mask;
+  within.rotate = image.empty() ? 0 : std::min(options.rotate, 180.0);
 
-  if (!options.largest_only) search_levels(image, mask, targets, 0, last_level, options.threads);
-  for (size_t i = 0; i < targets.size(); ++i) {
-    if (options.largest_only) {
-      find_largest(image, mask, options, targets[i], found[i]);
-    } else {
-      make_detections(targets[i].prepared->cascade, targets[i].windows, image.size(), options, found[i]);
+  thread_local std::vector<const PreparedCascade*> cascades;
+  cascades.clear();
+  for (const Detector& detector : detectors) cascades.push_back(detector.prepared_.get());
+  (within.rotate > 0 ? find_rotated : find_upright)(cascades, image, within, found);
+  for (size_t i = 0; i < detectors.size(); ++i) {
+    finish_detections(thresholds_for(detectors[i].cascade(), options), image.size(), found[i]);
+    if (options.largest_only && !found[i].empty()) {
+      const auto smaller = [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); };
+      found[i] = {*std::max_element(found[i].begin(), found[i].end(), smaller)};
     }
     for (Detection& detection : found[i]) {
       detection.box.x += region.x;

@@ -13,17 +13,20 @@ namespace {
 // Each product below is rounded in the precision that OpenCV uses, and ties go to even.
 int nearest(float value) { return static_cast<int>(std::lrintf(value)); }
 
-void list_scales(Size window, Size image, double scale_factor, std::vector<Layer>& layers) {
-  for (double factor = 1;
-       std::rint(window.width * factor) <= image.width && std::rint(window.height * factor) <= image.height;
-       factor *= scale_factor) {
+// `fits` is the size that a window must fit within the image.
+void list_scales(Size window, Size fits, Size image, double first_scale, double scale_factor, std::vector<Layer>& layers) {
+  int level = 0;
+  double factor = 1;
+  for (; factor > first_scale && level > -kMostLevels; factor /= scale_factor) --level;
+  for (; std::rint(fits.width * factor) <= image.width && std::rint(fits.height * factor) <= image.height; factor *= scale_factor) {
     if (layers.size() == kMostLevels) {
       throw Error("",
                   fmt::format("a scale factor of {} needs over {} pyramid levels", scale_factor, kMostLevels),
                   "use a larger one; below 1.01 there is nothing more to find");
     }
-    const auto scale = static_cast<float>(factor);
-    layers.push_back({.level = static_cast<int>(layers.size()),
+    if (level == 0) factor = 1;
+ const auto scale = static_cast<float>(factor);
+    layers.push_back({.level = level++,
                       .scale = scale,
                       .size = {nearest(image.width / scale), nearest(image.height / scale)},
                       .box = {nearest(window.width * scale), nearest(window.height * scale)}});
@@ -50,7 +53,7 @@ void apply_size_limits(Size least, Size most, std::vector<Layer>& layers) {
 }  // namespace
 
 Rect Layer::to_image(int x, int y) const {
-  return {nearest(x * scale), nearest(y * scale), box.width, box.height};
+  return {nearest((x - margin) * scale), nearest((y - margin) * scale), box.width, box.height};
 }
 
 void plan_pyramid(const Cascade& cascade, Size image, const DetectOptions& options,
@@ -59,10 +62,26 @@ void plan_pyramid(const Cascade& cascade, Size image, const DetectOptions& optio
   layers.clear();
   // Contrast is measured inside a one-pixel border, so a thinner Haar window never has any.
   if (cascade.kind == FeatureKind::haar && std::min(window.width, window.height) < 3) return;
-  list_scales(window, image, options.scale_factor, layers);
+  const Extras* extras = extras_in_use(cascade, options);
+  const int margin = extras ? extras->margin : 0;
+  const Size fits{std::max(window.width - 2 * margin, 1), std::max(window.height - 2 * margin, 1)};
+  if (image.width <= 0 || image.height <= 0) return;
+  list_scales(window, fits, image, extras ? extras->first_scale : 1, options.scale_factor, layers);
   if (layers.empty()) return;
   const bool unlimited = options.max_size.width == 0 || options.max_size.height == 0;
-  apply_size_limits(options.min_size, unlimited ? image : options.max_size, layers);
+  apply_size_limits(options.min_size, !unlimited ? options.max_size : extras ? layers.back().box : image, layers);
+
+  if (extras) {
+    // One step at every scale, so that large and small objects gather alike evidence.
+    static const int S = getenv("STEP") ? atoi(getenv("STEP")) : 2;
+    for (Layer& layer : layers) {
+      layer.step = S == 2 || layer.scale < 2 ? 2 : 1;
+      layer.positions = {layer.size.width + 2 * margin - window.width + 1, layer.size.height + 2 * margin - window.height + 1};
+      layer.margin = margin;
+      layer.skips = false;
+    }
+    return;
+  }
 
   // OpenCV cuts layers into this many stripes, and its rounding of their height can lose the last row.
   const int stripes = std::max(1, divide_up(layers[0].size.width - window.width + 1, 32));

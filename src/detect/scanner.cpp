@@ -99,7 +99,8 @@ class TileScan {
   }
 
   bool is_visited(int column, int y) const {
-    int start = column;
+    if (!scan_.layer.skips) return true;
+ int start = column;
     while (start > known_column_) {
       if (filtered_) start -= sieve_.known_failures_before(y * prepared_.layout.stride + start);
       if (start <= known_column_ || !prepared_.judge.fails_first_stage(window_at(start - 1, y))) break;
@@ -112,11 +113,10 @@ class TileScan {
   bool is_wanted(int column, int y) const {
     const Corner corner = in_layer(column, y);
     const Rect box = scan_.layer.to_image(corner.x, corner.y);
-    return mask_.row(
-        std::min(box.y + box.height / 2, mask_.height - 1))[std::min(box.x + box.width / 2, mask_.width - 1)];
-  }
+    return mask_.row(std::clamp(box.y + box.height / 2, 0, mask_.height - 1))[std::clamp(box.x + box.width / 2, 0, mask_.width - 1)];
+ }
 
-  Corner in_layer(int column, int y) const { return {origin_.x + column * step_, origin_.y + y}; }
+Corner in_layer(int column, int y) const { return {origin_.x + column * step_, origin_.y + y}; }
   const uint32_t* window_at(int column, int y) const {
     return tile_.tables() + prepared_.layout.table_offset(column * step_, y);
   }
@@ -154,21 +154,22 @@ void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int t
 
   Size window;
   int columns = 0;
-  int margin = 0;  // Gradients look at the pixels around a window.
+  int ring = 0;  // Gradients look at the pixels around a window.
   for (const Scan& scan : scans) {
     const Cascade& cascade = scan.prepared->cascade;
     window = {std::max(window.width, cascade.window.width), std::max(window.height, cascade.window.height)};
     columns = std::max(columns, scan.layer.positions.width);
-    if (cascade.kind == FeatureKind::hog) margin = 1;
+    if (cascade.kind == FeatureKind::hog) ring = 1;
   }
   const Size size = scans[0].layer.size;
+ const int margin = scans[0].layer.margin;
   for (int left = 0; left < columns; left += kTileColumns) {
-    const int width = std::min(kTileColumns + window.width - 1, size.width - left);
-    const int height = std::min(rows + window.height - 1, size.height - top);
-    const Rect region{left - margin, top - margin, width + 2 * margin, height + 2 * margin};
+    const int width = std::min(kTileColumns + window.width - 1, size.width + 2 * margin - left);
+    const int height = std::min(rows + window.height - 1, size.height + 2 * margin - top);
+    const Rect region{left - margin - ring, top - margin - ring, width + 2 * ring, height + 2 * ring};
     const size_t stride = round_up(region.width, kVectorBytes);
     resize_region(image, size, region, pixels.reserve(stride * region.height), stride);
-    const GrayView tile{&pixels[margin * (stride + 1)], width, height, stride};
+    const GrayView tile{&pixels[ring * (stride + 1)], width, height, stride};
     for (size_t i = 0; i < scans.size(); ++i) {
       TileScan(scans[i], mask, {left, top}, rows).run(tile, &skips_first[i * rows]);
     }

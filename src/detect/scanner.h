@@ -11,7 +11,7 @@ namespace haarrier {
 struct Window {
   Rect box;        ///< In the image; not clipped.
   int level = 0;   ///< Of its layer.
-  Corner corner;   ///< In its layer.
+  Corner corner;   ///< In its layer, counted from the margin.
   int stage = 0;   ///< The last stage that it passed ...
   double sum = 0;  ///< ... and the sum there.
 };
@@ -23,7 +23,7 @@ struct Scan {
   std::vector<Window>* found;  ///< Accepted windows are appended here.
 };
 
-/// Runs scans of the same level on the windows that begin in the rows from `top` up to `bottom`. `top` must
+/// Runs scans of the same level and margin on the windows that begin in the rows from `top` up to `bottom`. `top` must
 /// be a multiple of 4, and the rows no more than any of the layouts allows. See DetectOptions for `mask`.
 void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int top, int bottom);
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/check_all.h"
-#include "detect/results.h"
+#include "detect/scores.h"
 #include "eval/matching.h"
 #include "io/listed_image.h"
 

@@ -1,30 +1,29 @@
 #include "haarrier/draw.h"
 
+#include <cmath>
 #include <cstring>
 
+#include "image/warp.h"
+
 namespace haarrier {
-namespace {
 
-void fill(RgbImage& image, const Rect& rect, Color color) {
-  const Rect inside = intersect(rect, {0, 0, image.width, image.height});
-  for (int y = inside.y; y < inside.bottom(); ++y) {
-    for (int x = inside.x; x < inside.right(); ++x) std::memcpy(image.row(y) + 3 * x, &color, 3);
-  }
-}
-
-void outline(RgbImage& image, const Rect& box, int thickness, Color color) {
-  fill(image, {box.x, box.y, box.width, thickness}, color);
-  fill(image, {box.x, box.bottom() - thickness, box.width, thickness}, color);
-  fill(image, {box.x, box.y, thickness, box.height}, color);
-  fill(image, {box.right() - thickness, box.y, thickness, box.height}, color);
-}
-
-}  // namespace
-
-void draw_box(RgbImage& image, const Rect& box, Color color) {
+void draw_box(RgbImage& image, const Rect& box, double angle, Color color) {
   const int thickness = std::max(2, std::min(std::max(image.width, image.height) / 300, box.width / 12));
-  outline(image, {box.x - 1, box.y - 1, box.width + 2, box.height + 2}, thickness + 2, {});
-  outline(image, box, thickness, color);
+  const Placement frame = turned(place_over(to_box(box), {box.width, box.height}), angle);
+  const int reach = static_cast<int>(std::hypot(box.width, box.height) / 2) + 2;
+  const Rect area = intersect(Rect{static_cast<int>(frame.x) - reach, static_cast<int>(frame.y) - reach, 2 * reach, 2 * reach},
+                              {0, 0, image.width, image.height});
+  for (int y = area.y; y < area.bottom(); ++y) {
+    for (int x = area.x; x < area.right(); ++x) {
+      const double dx = x + 0.5 - frame.x;
+      const double dy = y + 0.5 - frame.y;
+      const double depth = std::min(box.width / 2.0 - std::abs(dx * frame.column_dx + dy * frame.column_dy),
+                                    box.height / 2.0 - std::abs(dx * frame.row_dx + dy * frame.row_dy));
+      if (!(depth > -1 && depth < thickness + 1)) continue;
+      const Color ink = depth > 0 && depth < thickness ? color : Color{};
+      std::memcpy(image.row(y) + 3 * x, &ink, 3);
+    }
+  }
 }
 
 }  // namespace haarrier

@@ -6,6 +6,8 @@
 #include <climits>
 #include <cmath>
 
+#include "model/extras_fault.h"
+
 namespace haarrier {
 namespace {
 
@@ -82,11 +84,7 @@ Cause check_whole(const Cascade& cascade) {
                        kLongestWindowSide);
   }
   if (cascade.stages.empty()) return "the cascade has no stages";
-  const Scoring scoring = cascade.scoring.value_or(Scoring{});
-  for (const double value : {scoring.slope, scoring.offset, scoring.min_score}) {
-    if (!std::isfinite(value)) return "the scoring holds a value that is not a finite number";
-  }
-  return std::nullopt;
+  return cascade.extras ? find_fault(*cascade.extras, cascade.window) : std::nullopt;
 }
 
 }  // namespace

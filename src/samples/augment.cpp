@@ -6,32 +6,36 @@
 
 namespace haarrier {
 
-Box fit_to_window(const Box& box, Size window, Size image) {
-  const double scale = std::min({std::sqrt(box.area() / window.width / window.height),
-                                 1.0 * image.width / window.width, 1.0 * image.height / window.height});
-  const auto place = [](double middle, double side, int room) {
-    return std::max(0.0, std::min(middle - side / 2, room - side));
-  };
-  const double width = scale * window.width;
-  const double height = scale * window.height;
-  return {place(box.x + box.width / 2, width, image.width),
-          place(box.y + box.height / 2, height, image.height), width, height};
+Box fit_to_window(const Box& box, Size window, int margin, Size image) {
+  const double scale = std::min({std::sqrt(box.area() / window.width / window.height), 1.0 * image.width / (window.width - 2 * margin),
+                                 1.0 * image.height / (window.height - 2 * margin)});
+  const double overhang = scale * margin;
+  Box fitted = resized_about_middle(box, scale * window.width, scale * window.height);
+  fitted.x = std::max(-overhang, std::min(fitted.x, image.width + overhang - fitted.width));
+  fitted.y = std::max(-overhang, std::min(fitted.y, image.height + overhang - fitted.height));
+  return fitted;
 }
 
-void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random,
-               GrayImage& patch) {
-  Placement placement = place_over(box, patch.size());
-  placement.x += box.width * random.within(augmentation.shift);
-  placement.y += box.height * random.within(augmentation.shift);
+Box jitter(const Box& box, const Augmentation& augmentation, Random& random) {
   const double zoom = 1 + random.within(augmentation.zoom);
   const double stretch = 1 + random.within(augmentation.stretch);
-  placement.column_dx *= zoom * stretch * (augmentation.mirror && random.chance(0.5) ? -1 : 1);
-  placement.row_dy *= zoom / stretch;
-  warp(image, turned(placement, random.within(augmentation.degrees)), patch.size(), patch.pixels.data());
+  Box moved = resized_about_middle(box, box.width * zoom * stretch, box.height * zoom / stretch);
+  moved.x += box.width * random.within(augmentation.shift);
+  moved.y += box.height * random.within(augmentation.shift);
+  return moved;
+}
 
+void bend_tones(double gamma, Random& random, GrayImage& patch) {
   // A parabola through black and white.
-  const auto bend = static_cast<int>(256 * random.within(augmentation.gamma));
+  const auto bend = static_cast<int>(256 * random.within(gamma));
   for (uint8_t& pixel : patch.pixels) pixel += bend * pixel * (255 - pixel) / 65536;
+}
+
+void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random, GrayImage& patch) {
+  Placement placement = place_over(jitter(box, augmentation, random), patch.size());
+  if (augmentation.mirror && random.chance(0.5)) placement.column_dx *= -1;
+  warp(image, turned(placement, random.within(augmentation.degrees)), patch.size(), patch.pixels.data());
+  bend_tones(augmentation.gamma, random, patch);
 }
 
 }  // namespace haarrier

@@ -14,9 +14,19 @@ struct Augmentation {
   double gamma = 0;  ///< From 0 to 1: how much the tone curve may bend.
 };
 
+inline Box resized_about_middle(const Box& box, double width, double height) {
+  return {box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height};
+}
+
 /// The box of the window's shape that stands for `box`: the same middle and area, moved or shrunk as far as
-/// it takes to lie within the image, since that is where the detector looks.
-Box fit_to_window(const Box& box, Size window, Size image);
+/// it takes to lie within the image and the window's `margin`, since that is where the detector looks.
+Box fit_to_window(const Box& box, Size window, int margin, Size image);
+
+/// The box shifted, zoomed and stretched at random.
+Box jitter(const Box& box, const Augmentation& augmentation, Random& random);
+
+/// Makes the middle greys lighter or darker at random. See Augmentation::gamma.
+void bend_tones(double gamma, Random& random, GrayImage& patch);
 
 /// Fills `patch` with a random copy of what lies in `box`.
 void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random,

@@ -2,83 +2,107 @@
 
 #include <cmath>
 
+#include "base/parallel.h"
+#include "detect/scores.h"
+#include "detect/upright.h"
+#include "eval/matching.h"
+#include "train/logistic_fit.h"
+#include "train/tune.h"
+
 namespace haarrier {
 namespace {
 
-struct Tally {
-  double log_evidence;
-  int right;
-  int wrong;
-};
-
-double logistic(double x) { return 1 / (1 + std::exp(-x)); }
+constexpr double kMinIou = 0.5;
 
 // Coarse, so that a last bit of difference between maths libraries cannot reach the model's file.
 double to_thousandths(double value) { return std::rint(value * 1000) / 1000; }
 
-// Logistic regression by Newton's method. A weak pull towards `prior` keeps it finite when right and wrong
-// do not overlap, and damped steps keep it from overshooting.
-Scoring fit(std::span<const Tally> tallies, Scoring prior) {
-  constexpr double kSlopePull = 0.5;
-  constexpr double kOffsetPull = 0.01;
-  Scoring at = prior;
-  for (int step = 0; step < 200; ++step) {
-    double slope_gradient = kSlopePull * (prior.slope - at.slope);
-    double offset_gradient = kOffsetPull * (prior.offset - at.offset);
-    double xx = kSlopePull;
-    double xy = 0;
-    double yy = kOffsetPull;
-    for (const auto& [x, right, wrong] : tallies) {
-      const double p = logistic(at.slope * x + at.offset);
-      const double miss = right - (right + wrong) * p;
-      const double curve = (right + wrong) * p * (1 - p);
-      slope_gradient += miss * x;
-      offset_gradient += miss;
-      xx += curve * x * x;
-      xy += curve * x;
-      yy += curve;
-    }
-    const double slope_step = (yy * slope_gradient - xy * offset_gradient) / (xx * yy - xy * xy);
-    const double offset_step = (xx * offset_gradient - xy * slope_gradient) / (xx * yy - xy * xy);
-    const double damping = 1 / std::max({1.0, 4 * std::abs(slope_step), std::abs(offset_step)});
-    at.slope = std::max(at.slope + damping * slope_step, 0.1);
-    at.offset += damping * offset_step;
-  }
-  return {to_thousandths(at.slope), to_thousandths(at.offset)};
+int count_objects(std::span<const Scene> scenes) {
+  size_t objects = 0;
+  for (const Scene& scene : scenes) objects += scene.boxes.size();
+  return static_cast<int>(objects);
 }
 
-// Chosen from the fitted chances, which are less noisy than the counts. The best threshold for calibrated
-// scores is half of the best F1.
-double best_threshold(std::span<const Tally> tallies, const Scoring& scoring, int objects) {
+// The proposals that become detections under `scoring`, and whether each is right.
+std::vector<Observation> observe(std::span<const Scene> scenes, std::span<const std::vector<Proposal>> proposals, const Scoring& scoring) {
+  std::vector<Observation> observations;
+  std::vector<Detection> found;
+  for (size_t i = 0; i < scenes.size(); ++i) {
+    rank_proposals(proposals[i], scoring, Grouping::score, found);
+    for (Detection& detection : found) detection.box = intersect(detection.box, GrayView(scenes[i].image).bounds());
+    for (const Outcome& outcome : match(scenes[i].boxes, found, kMinIou)) {
+      const Proposal& source = *std::find_if(proposals[i].begin(), proposals[i].end(),
+                                             [&](const Proposal& proposal) { return log_odds_of(proposal, scoring) == outcome.score; });
+      observations.push_back({{source.log_evidence, source.opinion, 1}, outcome.is_right});
+    }
+  }
+  return observations;
+}
+
+// Chosen from the fitted chances, which are less noisy than the counts. For calibrated scores, the threshold
+// with the best F1 is half of that F1.
+double best_threshold(std::span<const Outcome> best_first, int objects) {
   double best_f1 = 0;
   double found = 0;
-  double kept = 0;
-  for (const auto& [x, right, wrong] : tallies) {
-    found += (right + wrong) * logistic(scoring.slope * x + scoring.offset);
-    kept += right + wrong;
-    best_f1 = std::max(best_f1, 2 * found / (kept + objects));
-  }
+  int kept = 0;
+  for (const Outcome& outcome : best_first) best_f1 = std::max(best_f1, 2 * (found += outcome.score) / (++kept + objects));
   return to_thousandths(std::min(best_f1, 1.0) / 2);
 }
 
 }  // namespace
 
-Scoring calibrate(Cascade cascade, std::span<const Scene> scenes, int threads) {
-  const Scoring plain{.slope = 1, .offset = -2};
-  cascade.scoring = plain;
-  const Evaluation evaluation =
-      evaluate(Detector(std::move(cascade)), scenes, {.detect = {.threads = threads}});
-  std::vector<Tally> tallies;
-  OperatingPoint before;
-  for (const OperatingPoint& point : evaluation.curve) {
-    const double score = std::min(point.min_score, 1 - 1e-6);
-    tallies.push_back({std::log(score / (1 - score)) - plain.offset, point.found - before.found,
-                       point.false_alarms - before.false_alarms});
-    before = point;
+Scoring default_scoring(bool has_refiner) {
+  return has_refiner ? Scoring{1.2, -1.5, 0.4, 0.7} : Scoring{2.5, -4.5, 0.4, 0};
+}
+
+Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> scenes, std::optional<double> min_score, int threads) {
+  std::vector<std::vector<Proposal>> proposals(scenes.size());
+  parallel_for(scenes.size(), threads, [&](size_t i) { proposals[i] = find_proposals(prepared, scenes[i].image, {.threads = threads}); });
+
+  const Scoring usual = default_scoring(prepared.cascade.extras->refiner.has_value());
+  Scoring scoring = usual;
+  // Twice, as the scores decide which of overlapping proposals is kept.
+  for (int round = 0; round < 2; ++round) {
+    const auto weights = fit_logistic(observe(scenes, proposals, scoring), {usual.slope, usual.refiner_weight, usual.offset}, {4, 10, 0.3});
+    scoring = {to_thousandths(std::max(weights[0], 0.1)), to_thousandths(weights[2]), 0, to_thousandths(std::max(weights[1], 0.0))};
   }
-  Scoring scoring = fit(tallies, {.slope = 2, .offset = -4});
-  scoring.min_score = best_threshold(tallies, scoring, evaluation.objects);
-  return scoring;
+
+  std::vector<Outcome> outcomes;
+  for (const Observation& seen : observe(scenes, proposals, scoring)) {
+    outcomes.push_back({score_of(log_odds_of({{}, seen.inputs[0], seen.inputs[1]}, scoring)), seen.is_true});
+  }
+  std::sort(outcomes.begin(), outcomes.end(), [](const Outcome& a, const Outcome& b) { return a.score > b.score; });
+  const int objects = count_objects(scenes);
+  scoring.min_score = min_score.value_or(best_threshold(outcomes, objects));
+  Evaluation evaluation = summarise(outcomes, static_cast<int>(scenes.size()), objects);
+  for (const OperatingPoint& point : evaluation.curve) {
+    if (point.min_score >= scoring.min_score) evaluation.kept = point;
+  }
+  evaluation.kept.min_score = scoring.min_score;
+  if (P("V", 0) + P("HOLD", 0)) {
+    const auto ap = [&](Scoring s) { std::vector<Outcome> o; for (auto& seen : observe(scenes, proposals, s)) o.push_back({log_odds_of({{}, seen.inputs[0], seen.inputs[1]}, s), seen.is_true}); return summarise(o, 1, objects).ap; };
+    fprintf(stderr, "{%.2f %.2f %.2f; casc %.3f ref %.3f maxrec %.3f n %zu}\n", scoring.slope, scoring.refiner_weight, scoring.offset, ap({1, 0, 0, 0}), ap({0, 0, 0, 1}), evaluation.curve.empty() ? 0 : evaluation.curve.back().recall, outcomes.size());
+  }
+  return {scoring, evaluation};
+}
+
+OpenCvArguments suit_opencv(const Detector& detector, std::span<const Scene> scenes, Size min_size, int threads) {
+  std::vector<std::vector<Outcome>> by_scene(scenes.size());
+  parallel_for(scenes.size(), threads, [&](size_t i) {
+    std::vector<Detection> found =
+        detector.detect(scenes[i].image, {.min_size = min_size, .grouping = Grouping::opencv, .min_neighbors = 1, .threads = threads});
+    for (Detection& detection : found) detection.score = detection.neighbors;
+    by_scene[i] = match(scenes[i].boxes, found, kMinIou);
+  });
+  std::vector<Outcome> outcomes;
+  for (const std::vector<Outcome>& some : by_scene) outcomes.insert(outcomes.end(), some.begin(), some.end());
+  const Evaluation evaluation = summarise(outcomes, static_cast<int>(scenes.size()), count_objects(scenes));
+  // Halfway to the next count below, which matters when right and wrong lie far apart.
+  const auto below = std::find_if(evaluation.curve.begin(), evaluation.curve.end(),
+                                  [&](const OperatingPoint& point) { return point.min_score < evaluation.best.min_score; });
+  const double next = below == evaluation.curve.end() ? 1 : below->min_score;
+  if (P("HOLD", 0)) fprintf(stderr, "{cvAP %.3f}\n", evaluation.ap);
+ return {std::max(1, static_cast<int>(std::sqrt(next * evaluation.best.min_score))), min_size, evaluation.ap, evaluation.best.f1};
 }
 
 }  // namespace haarrier

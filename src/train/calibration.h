@@ -1,11 +1,23 @@
 #pragma once
 #include <span>
 
-#include "haarrier/evaluate.h"
+#include "detect/prepared.h"
+#include "haarrier/train.h"
 
 namespace haarrier {
 
-/// Fits scores to how often detections in the scenes are right, and picks the threshold with the best F1.
-Scoring calibrate(Cascade cascade, std::span<const Scene> scenes, int threads);
+/// What to expect of a model's scores before any are checked.
+Scoring default_scoring(bool has_refiner);
+
+struct Calibration {
+  Scoring scoring;
+  Evaluation evaluation;  ///< With that scoring.
+};
+
+/// Fits scores to how often detections in the scenes are right, and sets the threshold for the best F1.
+Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> scenes, std::optional<double> min_score, int threads);
+
+/// The neighbour count with the best F1 in the scenes, when OpenCV's detector runs the cascade from `min_size` up.
+OpenCvArguments suit_opencv(const Detector& detector, std::span<const Scene> scenes, Size min_size, int threads);
 
 }  // namespace haarrier

@@ -24,6 +24,12 @@ const double kMiningShare = P("MSHARE", 0.1);
 // With fewer false alarms than this share of those wanted, a stage would only learn them by heart.
 const double kFewestNegatives = P("FEW", 0.02);
 
+// Once fewer windows than this pass, one that scores like this best share of the positives is suspect.
+const double kRateForSuspicion = P("SRATE", 0.01);
+const double kSuspectShare = P("SUSP", 0.5);
+// Stumps are cheapest to run. Once a stage needs this many, trees take over.
+const int kMostStumps = P("STUMPS", 24);
+
 float threshold_keeping(double share, std::span<const double> sums) {
   std::vector<double> sorted(sums.begin(), sums.end());
   const auto lowest_kept =
@@ -48,15 +54,24 @@ ChainTrainer::ChainTrainer(const Recipe& recipe, std::span<const Object> objects
       random_(random.fork(0)),
       on_progress_(on_progress),
       space_(recipe.features),
-      booster_(space_, recipe.boost),
+      depth_(recipe.depth.value_or(1)),
       miner_(scenes, P("VIEWS", kViews), random.fork(1), recipe.boost.threads),
-      cascade_{.kind = space_.kind(), .window = space_.window()},
-      negatives_(space_.window()) {}
+      cascade_{.kind = space_.kind(), .window = space_.window(), .extras = Extras{.first_scale = recipe.first_scale, .margin = recipe.margin}}, negatives_(space_.window()) {
+ set_depth(depth_);
+}
+
+void ChainTrainer::set_depth(int depth) {
+ if (booster_) other_work_ = work_done();
+ BoostOptions options = recipe_.boost;
+ options.depth = depth_ = depth;
+ booster_.emplace(space_, options);
+}
 
 Stop ChainTrainer::run() {
   for (;;) {
     if (const std::optional<Stop> stop = add_stage()) return *stop;
-    if (work_done() >= recipe_.work * (1 - kMiningShare / 2)) return Stop::work_done;
+    if (static_cast<int>(cascade_.stages.size()) == recipe_.most_stages) return Stop::most_stages;
+ if (work_done() >= recipe_.work * (1 - kMiningShare / 2)) return Stop::work_done;
   }
 }
 
@@ -67,7 +82,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
 
   const Patches positives = draw_positives(objects_, recipe_.augmentation, recipe_.positives, prepared,
                                            Random(random_.next()), recipe_.boost.threads);
-  sampling_work_ +=
+  other_work_ +=
       static_cast<double>(recipe_.positives) *
       (kWorkPerCopyPixel * cascade_.window.width * cascade_.window.height + kWorkPerCopyTree * trees_);
   if (positives.empty() && is_first) {
@@ -77,7 +92,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
   }
   if (positives.empty()) return Stop::no_progress;
 
-  StageSummary summary{.negatives_mined = static_cast<int>(refill_negatives(prepared))};
+  StageSummary summary{.negatives_mined = static_cast<int>(refill_negatives(prepared, positives))};
   if (live_negatives_ == 0 || (!is_first && static_cast<double>(live_negatives_) <
                                                 kFewestNegatives * static_cast<double>(recipe_.negatives))) {
     return Stop::no_false_alarms;
@@ -88,7 +103,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(), work_done(),
             nodes_per_window_);
 
-  booster_.reset(positives, negatives_);
+  booster_->reset(positives, negatives_);
   Stage stage{.parent = static_cast<int>(cascade_.stages.size()) - 1, .chained = !is_first};
   if (!fit_stage(stage, summary)) return Stop::no_progress;
   keep_hard_negatives(pass_mark(stage));
@@ -98,6 +113,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
   cascade_.stages.push_back(std::move(stage));
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   summaries_.push_back(summary);
+ if (!recipe_.depth && depth_ == 1 && summary.trees == kMostStumps) set_depth(2);
   if (P("V", 0))
     fprintf(stderr, "stage %zu trees %d fa %.2f t %.1f work %.1f\n", summaries_.size(), summary.trees,
             summary.false_alarm_rate, summary.seconds, work_done());
@@ -105,7 +121,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
 }
 
 // Returns how many were mined. Any shortfall is made up with the hardest of those that earlier stages reject.
-size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared) {
+size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared, const Patches& positives) {
   const double work_per_window = kWorkPerWindow + kWorkPerWindowNode * nodes_per_window_;
   const double allowance = std::min(kMiningShare * recipe_.work, (recipe_.work - work_done()) * 0.7);
   Mined mined = miner_.mine(
@@ -113,8 +129,11 @@ size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared) {
       {.count = recipe_.negatives - std::min(live_negatives_, recipe_.negatives * 9 / 10),
        .most_windows = allowance / work_per_window,
        .expected_rate = pass_rate_,
-       .on_progress = [&](double windows) { report("mining false alarms", windows * work_per_window); }});
-  sampling_work_ += mined.windows * work_per_window;
+       .on_progress = [&](double windows) { report("mining false alarms", windows * work_per_window); },
+ .suspect_sum = pass_rate_ < kRateForSuspicion ? threshold_keeping(kSuspectShare, positives.sums()) : INFINITY,
+ .mirrored_objects_are_false = recipe_.mirrored_objects_are_false});
+ false_alarms_.insert(false_alarms_.end(), mined.origins.begin(), mined.origins.end());
+  other_work_ += mined.windows * work_per_window;
   pass_rate_ = (mined.passed + 1) / (mined.windows + 1);
 
   const size_t count = mined.patches.size();
@@ -126,24 +145,25 @@ size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared) {
 }
 
 bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
+ const int most_trees = !recipe_.depth && depth_ == 1 ? kMostStumps : recipe_.most_trees;
   do {
     report("boosting");
-    std::optional<Tree> tree = booster_.add_tree(random_, cascade_.features);
+    std::optional<Tree> tree = booster_->add_tree(random_, cascade_.features);
     if (!tree) break;
     stage.trees.push_back(std::move(*tree));
     ++trees_;
-    stage.threshold = threshold_keeping(recipe_.hit_rate, booster_.positive_sums());
+    stage.threshold = threshold_keeping(recipe_.hit_rate, booster_->positive_sums());
     summary.false_alarm_rate =
-        share_passing(pass_mark(stage), booster_.negative_sums().first(live_negatives_));
+        share_passing(pass_mark(stage), booster_->negative_sums().first(live_negatives_));
   } while (summary.false_alarm_rate > recipe_.false_alarm_rate &&
-           static_cast<int>(stage.trees.size()) < recipe_.most_trees && work_done() < recipe_.work);
+           static_cast<int>(stage.trees.size()) < most_trees && work_done() < recipe_.work);
   summary.trees = static_cast<int>(stage.trees.size());
-  summary.hit_rate = share_passing(pass_mark(stage), booster_.positive_sums());
+  summary.hit_rate = share_passing(pass_mark(stage), booster_->positive_sums());
   return summary.trees > 0;
 }
 
 void ChainTrainer::keep_hard_negatives(float mark) {
-  const std::span<const double> sums = booster_.negative_sums();
+  const std::span<const double> sums = booster_->negative_sums();
   const auto is_live = [&](size_t i) { return i < live_negatives_ && sums[i] >= mark; };
   std::vector<size_t> order(sums.size());
   std::iota(order.begin(), order.end(), 0);
@@ -155,7 +175,7 @@ void ChainTrainer::keep_hard_negatives(float mark) {
   live_negatives_ = rejected - order.begin();
 }
 
-double ChainTrainer::work_done() const { return sampling_work_ + kWorkPerSearchUnit * booster_.work(); }
+double ChainTrainer::work_done() const { return other_work_ + kWorkPerSearchUnit * booster_->work(); }
 
 void ChainTrainer::report(std::string_view activity, double extra_work) const {
   if (!on_progress_) return;

@@ -73,7 +73,7 @@ Feature FeatureSpace::random_pair(Random& random) const {
 
 void FeatureSpace::draw(size_t count, Random& random, std::vector<Feature>& out) const {
   const auto size = static_cast<size_t>(pool_.size());
-  static const double share = P("PAIRS", 0.4);
+  static const double share = P("PAIRS", 0.7);
   for (size_t i = 0; i < std::min(count, size); ++i) {
     if (choice_.pairs && random.chance(share)) {
       out.push_back(random_pair(random));

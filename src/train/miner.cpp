@@ -21,6 +21,20 @@ double windows_in(const Layer& layer, int rows) {
   return 1.0 * divide_up(layer.positions.width, layer.step) * divide_up(rows, layer.step);
 }
 
+void drop_near(std::span<const Box> objects, std::vector<Window>& found) {
+  std::erase_if(found, [&](const Window& hit) {
+    return std::any_of(objects.begin(), objects.end(), [&](const Box& box) { return iou(box, to_box(hit.box)) >= kNearMiss; });
+  });
+}
+
+std::vector<Box> suspects_among(std::span<const Window> found, double suspect_sum) {
+  std::vector<Box> suspects;
+  for (const Window& hit : found) {
+    if (hit.sum >= suspect_sum) suspects.push_back(to_box(hit.box));
+  }
+  return suspects;
+}
+
 }  // namespace
 
 Miner::Miner(std::vector<const Scene*> scenes, int views, Random random, int threads)
@@ -30,12 +44,15 @@ Miner::Miner(std::vector<const Scene*> scenes, int views, Random random, int thr
     mean_pixels_ += static_cast<double>(scene->image.pixels.size()) / static_cast<double>(scenes_.size());
 }
 
-Mined Miner::visit(const PreparedCascade& prepared, size_t turn, const Visit& plan) const {
+Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn, const Visit& plan) const {
   Random random = random_.fork(2 * turn + (plan.share < 1));
   const Size window = prepared.cascade.window;
   // Until scenes are scanned whole, their plain view and its mirror image have windows to spare.
   const int view = static_cast<int>(turn / scenes_.size() % (plan.share < 1 ? std::min(views_, 2) : views_));
-  const Scene scene = view_of(*scenes_[turn % scenes_.size()], view);
+  const size_t index = turn % scenes_.size();
+ Scene scene = view_of(*scenes_[index], view);
+ const bool objects_are_false = view == 1 && request.mirrored_objects_are_false;
+ if (objects_are_false) scene.boxes.clear();
 
   // Another scale factor each time gives other windows.
   std::vector<Layer> layers;
@@ -53,18 +70,17 @@ Mined Miner::visit(const PreparedCascade& prepared, size_t turn, const Visit& pl
       mined.windows += windows_in(layer, bottom - top);
     }
   }
-  std::erase_if(found, [&](const Window& hit) {
-    return std::any_of(scene.boxes.begin(), scene.boxes.end(),
-                       [&](const Box& box) { return iou(box, to_box(hit.box)) >= kNearMiss; });
-  });
+  drop_near(scene.boxes, found);
+  if (!scene.is_background && !objects_are_false) drop_near(suspects_among(found, request.suspect_sum), found);
   mined.passed = static_cast<double>(found.size());
   for (size_t i = 0; i < std::min(plan.most, found.size()); ++i) {
     std::swap(found[i], found[i + random.below(found.size() - i)]);
     const Window& hit = found[i];
-    mined.patches.add(resize(scene.image, layers[hit.level].size,
-                             {hit.corner.x, hit.corner.y, window.width, window.height}),
-                      hit.sum);
-  }
+    const Layer& layer = layers[hit.level - layers[0].level];
+    const Rect part{hit.corner.x - layer.margin, hit.corner.y - layer.margin, window.width, window.height};
+    mined.patches.add(resize(scene.image, layer.size, part), hit.sum);
+    mined.origins.push_back({scenes_[index], index, view, hit.box, objects_are_false});
+}
   return mined;
 }
 
@@ -84,11 +100,12 @@ Mined Miner::mine(const PreparedCascade& prepared, const MiningRequest& request)
        turns += kScenesAtOnce) {
     std::vector<Mined> batch(kScenesAtOnce, {Patches(prepared.cascade.window)});
     size_t& turn = plan.share < 1 ? glances_ : full_scans_;
-    parallel_for(batch.size(), threads_, [&](size_t i) { batch[i] = visit(prepared, turn + i, plan); });
+    parallel_for(batch.size(), threads_, [&](size_t i) { batch[i] = visit(prepared, request, turn + i, plan); });
     turn += batch.size();
     for (const Mined& mined : batch) {
       total.patches.append(mined.patches);
-      total.windows += mined.windows;
+      total.origins.insert(total.origins.end(), mined.origins.begin(), mined.origins.end());
+ total.windows += mined.windows;
       total.passed += mined.passed;
     }
     // The guess was too high: look at more of each scene.

@@ -1,4 +1,5 @@
 #pragma once
+#include <cmath>
 #include <functional>
 #include <span>
 
@@ -15,12 +16,25 @@ struct MiningRequest {
   double expected_rate =
       1;  ///< A guess at the share of windows that will pass. It affects only how far the search spreads.
   std::function<void(double windows)> on_progress;
+  /// Outside backgrounds, a window with this sum is taken for an object that lacks its box, and left alone.
+  double suspect_sum = INFINITY;
+  bool mirrored_objects_are_false = false;
+};
+
+/// Where a false alarm was found.
+struct Origin {
+  const Scene* scene;
+  size_t scene_index;  ///< Sorts scenes alike in every run, which their addresses do not.
+  int view;
+  Rect box;
+  bool is_mirrored_object;
 };
 
 struct Mined {
   Patches patches;
   double windows = 0;  ///< Scanned.
   double passed = 0;   ///< Of those, whether or not they were taken.
+  std::vector<Origin> origins;
 };
 
 /// Finds false alarms with the real detector. It goes through the scenes in shuffled order, then again in
@@ -39,7 +53,7 @@ class Miner {
     size_t most;   // To take.
   };
 
-  Mined visit(const PreparedCascade& prepared, size_t turn, const Visit& plan) const;
+  Mined visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn, const Visit& plan) const;
 
   std::vector<const Scene*> scenes_;
   int views_;

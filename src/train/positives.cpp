@@ -5,11 +5,11 @@
 
 namespace haarrier {
 
-std::vector<Object> list_objects(std::span<const Scene* const> scenes, Size window) {
+std::vector<Object> list_objects(std::span<const Scene* const> scenes, Size window, int margin) {
   std::vector<Object> objects;
   for (const Scene* scene : scenes) {
     for (const Box& box : scene->boxes)
-      objects.push_back({scene->image, fit_to_window(box, window, scene->image.size())});
+      objects.push_back({scene->image, fit_to_window(box, window, margin, scene->image.size())});
   }
   return objects;
 }

@@ -14,7 +14,7 @@ struct Object {
   Box box;
 };
 
-std::vector<Object> list_objects(std::span<const Scene* const> scenes, Size window);
+std::vector<Object> list_objects(std::span<const Scene* const> scenes, Size window, int margin = 0);
 
 /// Makes `count` new random copies, of every object alike, and returns those that pass the cascade.
 Patches draw_positives(std::span<const Object> objects, const Augmentation& augmentation, size_t count,

@@ -2,14 +2,39 @@
 
 #include <cmath>
 
+#include "samples/staging.h"
 #include "train/tune.h"
 
 namespace haarrier {
 namespace {
 
-const double kWindowArea = P("AREA", 24 * 24);
-constexpr double kSmallestWindowArea = 12 * 12;
-constexpr int kShortestSide = 6;
+// A window of this area sees enough detail for most objects, and one of the smallest area for small ones.
+const double kWindowArea = P("AREA", 30 * 30);
+const double kSmallestWindowArea = P("MINAREA", 20 * 20);
+constexpr int kShortestSide = 8;
+constexpr double kLeastFirstScale = 0.25;
+// With fewer pixels than this to mine, backgrounds are generated.
+const double kWantedPixels = P("PIX", 50e6);
+
+struct Budget {
+  double work;
+  size_t samples;
+  SearchEffort search;
+  size_t refiner_positives;
+  size_t refiner_steps;
+};
+
+Budget budget_for(Effort effort) {
+  switch (effort) {
+    case Effort::fast:
+      return {8, 4000, {600, 768, 60, 2048, 4, 3}, 8000, 100'000};
+    case Effort::normal:
+      return {P("WORK", 50), size_t(P("NS", 10000)), {size_t(P("RF", 1500)), 1024, 150, 4096, 8, 6}, size_t(P("RP", 20000)), size_t(P("RS", 300'000))};
+    case Effort::best:
+      break;
+  }
+  return {600, 30000, {4000, 2048, 300, 8192, 16, 8}, 80000, 2'000'000};
+}
 
 template <typename Measure>
 double quantile_of_boxes(std::span<const Scene* const> scenes, double share, const Measure& measure) {
@@ -22,42 +47,83 @@ double quantile_of_boxes(std::span<const Scene* const> scenes, double share, con
   return *chosen;
 }
 
-}  // namespace
+double area_quantile(std::span<const Scene* const> scenes, double share) {
+  return quantile_of_boxes(scenes, share, [](const Box& box) { return box.area(); });
+}
 
-Size choose_window(std::span<const Scene* const> scenes) {
-  const double aspect = quantile_of_boxes(scenes, 0.5, [](const Box& box) { return box.width / box.height; });
-  const double small = quantile_of_boxes(scenes, 0.02, [](const Box& box) { return box.area(); });
-  const double area = std::clamp(small, kSmallestWindowArea, kWindowArea);
-  const double shorter =
-      std::max<double>(kShortestSide, std::rint(std::sqrt(area * std::min(aspect, 1 / aspect))));
-  const auto side = [&](double ratio) {
-    return static_cast<int>(std::lrint(shorter * std::clamp(ratio, 1.0, 30.0)));
-  };
+// A size of about this area and ratio of width to height.
+Size size_of(double area, double aspect, int shortest) {
+  const double shorter = std::max<double>(shortest, std::rint(std::sqrt(area * std::min(aspect, 1 / aspect))));
+  const auto side = [&](double ratio) { return static_cast<int>(std::lrint(shorter * std::clamp(ratio, 1.0, 30.0))); };
   return {side(aspect), side(1 / aspect)};
 }
 
+// The objects' typical shape, a little smaller than the small ones among them.
+Size choose_window(std::span<const Scene* const> scenes) {
+  const double aspect = quantile_of_boxes(scenes, 0.5, [](const Box& box) { return box.width / box.height; });
+  return size_of(std::clamp(P("SMALLER", 0.55) * area_quantile(scenes, 0.05), kSmallestWindowArea, kWindowArea), aspect, kShortestSide);
+}
+
+void choose_sizes(std::span<const Scene* const> scenes, Recipe& recipe) {
+  const Size window = recipe.features.window;
+  const double smallest = std::sqrt(area_quantile(scenes, 0.002) / window.width / window.height);
+  recipe.first_scale = std::clamp(std::floor(100 * smallest) / 100, kLeastFirstScale, 1.0);
+  const double scale = std::max(0.8 * smallest, 1.0);
+  recipe.smallest_object = {static_cast<int>(window.width * scale), static_cast<int>(window.height * scale)};
+  recipe.margin = static_cast<int>(P("MARGIN", 0.15) * std::min(window.width, window.height));
+}
+
+// Crops have nothing beyond their edge to shift or turn into view, and a long object soon turns out of its box.
+Augmentation choose_augmentation(const Recipe& recipe, size_t objects, double strength) {
+  const Size window = recipe.features.window;
+  const double length = 1.0 * std::max(window.width, window.height) / std::min(window.width, window.height);
+  const double scarcity = objects < 300 ? P("SCARCE", 1.25) : 1;
+  return {.shift = strength * P("SHIFT", 0.04), .zoom = strength * scarcity * P("ZOOM", 0.06), .stretch = strength * scarcity * P("STRETCH", 0.05),
+          .degrees = strength * scarcity * P("DEG", 10) / length, .gamma = std::min(strength * P("GAMMA", 0.5), 1.0)};
+}
+
+// As fine as the typical object has pixels for.
+Refiner choose_refiner(std::span<const Scene* const> scenes, const Recipe& recipe) {
+  const Size window = recipe.features.window;
+  Refiner refiner{.cells = size_of(P("CELLS", 64), 1.0 * window.width / window.height, 3), .context = recipe.from_crops ? 0 : P("CTX", 0.3)};
+  const double side = (1 + refiner.context) * std::sqrt(area_quantile(scenes, 0.5) / refiner.cells.width / refiner.cells.height);
+  refiner.cell_pixels = std::clamp(2 * static_cast<int>(std::lrint(side / 2)), 4, int(P("CELLPX", 8)));
+  return refiner;
+}
+
+}  // namespace
+
 Recipe choose_recipe(std::span<const Scene* const> scenes, const TrainOptions& options) {
-  Recipe recipe;
-  recipe.features = {.kind = options.features == FeatureSet::lbp ? FeatureKind::lbp : FeatureKind::haar,
-                     .window = options.window ? *options.window : choose_window(scenes),
-                     .mode = options.features == FeatureSet::tilted ? HaarMode::all : HaarMode::core,
-                     .pairs = options.features != FeatureSet::lbp};
-  recipe.augmentation = {.shift = P("SHIFT", 0.04),
-                         .zoom = P("ZOOM", 0.06),
-                         .stretch = P("STRETCH", 0.05),
-                         .degrees = P("DEG", 10),
-                         .gamma = P("GAMMA", 0.5)};
-  recipe.boost = {.depth = options.depth.value_or(P("DEPTH", 2)),
-                  .learning_rate = P("LR", 0.5),
-                  .threads = options.threads};
-  recipe.boost.search = {size_t(P("RF", 1500)), size_t(P("N1", 1024)), size_t(P("SL", 150)),
-                         size_t(P("N2", 4096)), size_t(P("CL", 8)),    size_t(P("FI", 6))};
-  recipe.positives = P("NP", 10000);
-  recipe.negatives = P("NN", 10000);
-  recipe.hit_rate = P("HIT", 0.995);
-  recipe.false_alarm_rate = P("FA", 0.4);
-  recipe.most_trees = P("MT", 100);
-  recipe.work = P("WORK", options.effort == Effort::fast ? 14 : options.effort == Effort::normal ? 85 : 900);
+  size_t objects = 0;
+  size_t crops = 0;
+  double pixels = 0;
+  for (const Scene* scene : scenes) {
+    objects += scene->boxes.size();
+    crops += is_crop(*scene);
+    if (!is_crop(*scene)) pixels += static_cast<double>(scene->image.pixels.size());
+  }
+  const Budget budget = budget_for(options.effort);
+  Recipe recipe{.features = {.kind = options.features == FeatureSet::lbp ? FeatureKind::lbp : FeatureKind::haar,
+                             .window = options.window ? *options.window : choose_window(scenes),
+                             .mode = options.features == FeatureSet::tilted ? HaarMode::all : HaarMode::core,
+                             .pairs = options.features != FeatureSet::lbp},
+                .from_crops = 2 * crops > objects,
+                .generated_backgrounds = static_cast<size_t>(std::max(kWantedPixels * std::min(budget.work / 40, 1.0) - pixels, 0.0) / (320 * 240)),
+                .boost = {.learning_rate = P("LR", 0.5), .search = budget.search, .threads = options.threads},
+                .depth = options.depth,
+                .positives = budget.samples,
+                .negatives = budget.samples,
+                .hit_rate = P("HIT", 0.997),
+                .false_alarm_rate = P("FA", 0.4),
+                .most_trees = int(P("MT", 100)),
+                .most_stages = options.most_stages,
+                .work = budget.work,
+                .refiner_positives = budget.refiner_positives,
+                .refiner_negatives = 2 * budget.refiner_positives,
+                .refiner_steps = budget.refiner_steps};
+  choose_sizes(scenes, recipe);
+  recipe.augmentation = choose_augmentation(recipe, objects, options.augmentation);
+  if (options.refiner) recipe.refiner = choose_refiner(scenes, recipe);
   return recipe;
 }
 

@@ -8,20 +8,31 @@ namespace haarrier {
 /// Every choice that training makes before it starts.
 struct Recipe {
   FeatureChoice features;
+  Size smallest_object;
+  double first_scale = 1;  ///< See Extras.
+  int margin = 0;
+  bool from_crops = false;  ///< The objects come without their surroundings.
   Augmentation augmentation;
+  bool mirrored_objects_are_false = false;
+  size_t generated_backgrounds = 0;
+
   BoostOptions boost;
-  size_t positives = 0;  ///< Samples for each stage.
+  std::optional<int> depth;  ///< Unset, stumps for as long as a few of them make a stage.
+  size_t positives = 0;      ///< Samples for each stage.
   size_t negatives = 0;
   double hit_rate = 0;          ///< The share of its positives that a stage keeps ...
   double false_alarm_rate = 0;  ///< ... and of its negatives, at which it is complete.
   int most_trees = 0;           ///< In one stage.
-  double work = 0;              ///< In all. A unit takes about a second on one core.
+  int most_stages = 0;
+  double work = 0;  ///< For the cascade. A unit takes about a second on one core.
+
+  std::optional<Refiner> refiner;  ///< Its shape, without networks.
+  size_t refiner_positives = 0;
+  size_t refiner_negatives = 0;
+  size_t refiner_steps = 0;
 };
 
-/// The window for these objects: their typical shape, and no larger than most of them.
-Size choose_window(std::span<const Scene* const> scenes);
-
-/// Follows the options, and where they are silent the data, apart from mirroring.
+/// Follows the options, and where they are silent the scenes. Mirroring is left off.
 Recipe choose_recipe(std::span<const Scene* const> scenes, const TrainOptions& options);
 
 }  // namespace haarrier

@@ -9,7 +9,9 @@
 #include "train/calibration.h"
 #include "train/chain_trainer.h"
 #include "train/holdout.h"
+#include "train/refiner_trainer.h"
 #include "train/symmetry.h"
+#include "samples/staging.h"
 
 namespace haarrier {
 namespace {
@@ -39,7 +41,9 @@ std::string explain(Stop stop) {
   switch (stop) {
     case Stop::work_done:
       return "it has done the work that this effort allows";
-    case Stop::no_false_alarms:
+    case Stop::most_stages:
+ return "it has as many stages as were allowed";
+ case Stop::no_false_alarms:
       return "it can find almost no more false alarms in these images to learn from";
     case Stop::no_progress:
       break;
@@ -64,10 +68,91 @@ std::vector<std::string> advise(const TrainSummary& summary, Stop stop, Effort e
   return advice;
 }
 
-std::vector<Scene> copies_of(std::span<const Scene* const> scenes) {
-  std::vector<Scene> copies;
-  for (const Scene* scene : scenes) copies.push_back(*scene);
-  return copies;
+// The parts of training, with what they share.
+class Training {
+ public:
+  Training(std::span<const Scene> scenes, const TrainOptions& options, bool is_staged)
+      : options_(options), random_(options.seed), holdout_(hold_out(scenes)), recipe_(choose_recipe(holdout_.training, options)),
+        objects_(list_objects(holdout_.training, recipe_.features.window, recipe_.margin)) {
+    recipe_.augmentation.mirror = options.mirror ? *options.mirror : is_safe_to_mirror(objects_, recipe_, random_.fork(0));
+    if (is_staged) {
+      recipe_.mirrored_objects_are_false = !recipe_.augmentation.mirror;
+      recipe_.augmentation.degrees /= 4;
+    }
+    generated_ = stage_backgrounds(recipe_.generated_backgrounds, recipe_.features.window, random_.fork(1), options.threads);
+    for (const Scene& scene : generated_) holdout_.training.push_back(&scene);
+  }
+
+  Trained run() {
+    std::vector<Origin> false_alarms = train_cascade();
+    Extras& extras = *trained_.cascade.extras;
+    if (recipe_.refiner) {
+      report("training the refiner", kCascadeShare);
+      extras.refiner = train_refiner(recipe_, holdout_.training, std::move(false_alarms), random_.fork(3));
+    }
+    extras.scoring = default_scoring(extras.refiner.has_value());
+    extras.scoring.min_score = options_.min_score.value_or(extras.scoring.min_score);
+    trained_.summary.opencv.min_size = recipe_.smallest_object;
+    if (!holdout_.validation.empty()) validate();
+    trained_.summary.advice = advise(trained_.summary, stop_, options_.effort);
+    return std::move(trained_);
+  }
+
+ private:
+  static constexpr double kCascadeShare = 0.8;
+
+  // Returns the hardest false alarms.
+  std::vector<Origin> train_cascade() {
+    const std::function<void(const TrainProgress&)> on_progress = [&](const TrainProgress& progress) {
+      progress_ = progress;
+      report(progress.activity, kCascadeShare * progress.done);
+    };
+    ChainTrainer trainer(recipe_, objects_, holdout_.training, random_.fork(2), on_progress);
+    stop_ = trainer.run();
+    if (trainer.stages().empty()) {
+      throw Error("", "nothing tells the objects from their surroundings", "check that the boxes lie on the objects");
+    }
+    trained_ = {trainer.cascade(),
+                {.objects = static_cast<int>(objects_.size()), .mirrored = recipe_.augmentation.mirror, .depth = trainer.depth(),
+                 .degrees = recipe_.augmentation.degrees, .generated_backgrounds = static_cast<int>(generated_.size()),
+                 .stages = trainer.stages(), .stop_reason = explain(stop_)}};
+    const std::vector<Origin>& all = trainer.false_alarms();
+    return {all.end() - static_cast<ptrdiff_t>(std::min(all.size(), recipe_.refiner_negatives)), all.end()};
+  }
+
+  void validate() {
+    report("checking on held-out images", 0.95);
+    std::vector<Scene> scenes;
+    for (const Scene* scene : holdout_.validation) {
+      scenes.push_back(is_crop(*scene) ? stage_crop(*scene, random_.fork(4).fork(scenes.size())) : *scene);
+    }
+    const Calibration calibration = calibrate(PreparedCascade(trained_.cascade), scenes, options_.min_score, options_.threads);
+    trained_.cascade.extras->scoring = calibration.scoring;
+    trained_.summary.validation = calibration.evaluation;
+    trained_.summary.opencv = suit_opencv(Detector(trained_.cascade), scenes, recipe_.smallest_object, options_.threads);
+  }
+
+  void report(std::string_view activity, double done) const {
+    if (options_.on_progress) options_.on_progress({activity, done, progress_.stages, progress_.trees});
+  }
+
+  const TrainOptions& options_;
+  Random random_;
+  Holdout holdout_;
+  Recipe recipe_;
+  std::vector<Object> objects_;
+  std::vector<Scene> generated_;
+  TrainProgress progress_;
+  Stop stop_ = Stop::work_done;
+  Trained trained_;
+};
+
+template <typename Work>
+Trained timed(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  Trained trained = work();
+  trained.summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return trained;
 }
 
 }  // namespace
@@ -84,44 +169,30 @@ void TrainOptions::validate() const {
     throw Error("", fmt::format("the depth is {}, but it must be from 1 to {}", *depth, kDeepestTree),
                 "try 2");
   }
-  DetectOptions{.threads = threads}.validate();
+  if (!(augmentation >= 0 && augmentation <= 3)) {
+    throw Error("", fmt::format("the augmentation is {}, but it must be from 0 to 3", augmentation), "1 is the usual amount");
+  }
+  if (most_stages < 1) throw Error("", fmt::format("{} stages are too few", most_stages), "allow at least 1");
+  DetectOptions{.min_score = min_score, .threads = threads}.validate();
 }
 
 Trained train(std::span<const Scene> scenes, const TrainOptions& options) {
-  const auto start = std::chrono::steady_clock::now();
   options.validate();
   check_boxes(scenes);
-  const Random random(options.seed);
-  const Holdout holdout = hold_out(scenes);
-  Recipe recipe = choose_recipe(holdout.training, options);
-  const std::vector<Object> objects = list_objects(holdout.training, recipe.features.window);
-  recipe.augmentation.mirror =
-      options.mirror ? *options.mirror : is_safe_to_mirror(objects, recipe, random.fork(0));
+  return timed([&] { return Training(scenes, options, /*is_staged=*/false).run(); });
+}
 
-  ChainTrainer trainer(recipe, objects, holdout.training, random.fork(1), options.on_progress);
-  const Stop stop = trainer.run();
-  if (trainer.stages().empty()) {
-    throw Error("", "the images show nothing but the objects, so there is nothing to tell them from",
-                "add backgrounds: pictures without the object, larger than the window");
+Trained train_on_picture(GrayView picture, GrayView alpha, std::span<const Scene> backgrounds, const TrainOptions& options) {
+  options.validate();
+  if (picture.empty() || (!alpha.empty() && alpha.size() != picture.size())) {
+    throw Error("", "the picture is empty, or its opacity is of another size", "give both the same size");
   }
-
-  Trained trained{trainer.cascade(),
-                  {.objects = static_cast<int>(objects.size()),
-                   .mirrored = recipe.augmentation.mirror,
-                   .depth = recipe.boost.depth,
-                   .stages = trainer.stages(),
-                   .stop_reason = explain(stop)}};
-  const bool can_validate = !holdout.validation.empty();
-  const std::vector<Scene> checks = copies_of(
-      can_validate ? holdout.validation
-                   : std::span(holdout.training).first(std::min<size_t>(holdout.training.size(), 100)));
-  trained.cascade.scoring = calibrate(trained.cascade, checks, options.threads);
-  if (can_validate)
-    trained.summary.validation =
-        evaluate(Detector(trained.cascade), checks, {.detect = {.threads = options.threads}});
-  trained.summary.advice = advise(trained.summary, stop, options.effort);
-  trained.summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return trained;
+  return timed([&] {
+    const size_t count = options.effort == Effort::fast ? 300 : options.effort == Effort::normal ? 800 : 4000;
+    std::vector<Scene> scenes = stage_picture(picture, alpha, backgrounds, count, Random(options.seed).fork(5), options.threads);
+    scenes.insert(scenes.end(), backgrounds.begin(), backgrounds.end());
+    return Training(scenes, options, /*is_staged=*/true).run();
+  });
 }
 
 }  // namespace haarrier

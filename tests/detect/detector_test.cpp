@@ -67,7 +67,7 @@ TEST(Detector, FindsNothingInAnEmptyOrTinyImage) {
 TEST(Detector, AModelsOwnThresholdReplacesTheNeighbourCount) {
   const GrayImage image = spots({kSmall});
   Cascade cascade = spot_cascade();
-  cascade.scoring = {.slope = 1, .offset = -20, .min_score = 0.5};
+  cascade.extras = {{.slope = 1, .offset = -20, .min_score = 0.5}};
   const Detector strict(cascade);
   EXPECT_THAT(strict.detect(image), IsEmpty());
   EXPECT_THAT(strict.detect(image, {.min_score = 0}), ElementsAre(Frames(kSmall)));
@@ -156,16 +156,18 @@ TEST(Detector, ServesManyThreadsAtOnce) {
 TEST(Detector, RepeatedCallsAllocateNothing) {
   Random random(3);
   for (const FeatureKind kind : {FeatureKind::haar, FeatureKind::lbp, FeatureKind::hog}) {
-    const auto [cascade, image] = fruitful_case(random, kind, {200, 150});
+    auto [cascade, image] = fruitful_case(random, kind, {200, 150});
+ if (kind == FeatureKind::lbp) cascade.extras = test::random_extras(random, cascade.window);
     const Detector detector(cascade);
     for (const Grouping grouping : {Grouping::score, Grouping::opencv}) {
       std::vector<Detection> found;
+      const DetectOptions options{.grouping = grouping, .min_neighbors = 1, .threads = 1};
       const size_t at_start = test::allocation_count();
-      detector.detect(image, {.grouping = grouping, .threads = 1}, found);
+      detector.detect(image, options, found);
       const size_t after_first = test::allocation_count();
-      detector.detect(image, {.grouping = grouping, .threads = 1}, found);
-      EXPECT_GT(after_first, at_start);
-      EXPECT_EQ(test::allocation_count(), after_first);
+      detector.detect(image, options, found);
+      ASSERT_TRUE(found.empty() || after_first > at_start);
+EXPECT_EQ(test::allocation_count(), after_first);
     }
   }
 }

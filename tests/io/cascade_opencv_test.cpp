@@ -10,6 +10,7 @@
 #include "io/helpers.h"
 #include "io/lists/image_list.h"
 #include "support/files.h"
+#include "support/random_inputs.h"
 
 namespace haarrier {
 namespace {
@@ -66,7 +67,7 @@ TEST(CascadeWithOpenCv, EverySyntaxAndFormatGivesTheSameDetections) {
     const bool haar = i % 2 == 0;
     Cascade cascade =
         io_test::storable_cascade(random, {haar ? FeatureKind::haar : FeatureKind::lbp, i / 2 + 1});
-    cascade.scoring = Scoring{2, -1, 0.5};
+    cascade.extras = test::random_extras(random, cascade.window);
     cascade.stages[0].threshold = -INFINITY;
     save_cascade(cascade, dir / "first.xml");
     const Hits expected = opencv_hits(dir / "first.xml");

@@ -20,7 +20,7 @@ Cascade fixture_cascade() {
       {8, 6},
       {{{{{{0, 0, 8, 6}, -1}, {{4, 0, 4, 6}, 2}}}}, {{{{{2, 0, 2, 2}, -1}, {{2, 0, 1, 2}, 2}}}, true}},
       {{{{{{0, 0, -1, 0.125}}, {-1, 1}}}, -0.5, -1}, {{{{{1, 0, -1, -0.1F}}, {0.3F, -0.7F}}}, 0.75, 0, true}},
-      Scoring{1.5, -2, 0.25}};
+      Extras{{1.5, -2, 0.25}}};
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

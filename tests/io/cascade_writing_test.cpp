@@ -6,6 +6,7 @@
 #include "io/file.h"
 #include "io/helpers.h"
 #include "support/files.h"
+#include "support/random_inputs.h"
 
 namespace haarrier {
 namespace {
@@ -32,7 +33,7 @@ TEST_F(CascadeWriting, RandomCascadesSurviveEveryFormatThatHoldsThem) {
     SCOPED_TRACE(i);
     EXPECT_TRUE(cascade.branches() || reloaded(cascade, "checkpoint", CascadeFormat::checkpoint) == cascade);
     EXPECT_TRUE(!haar || reloaded(cascade, "stages", CascadeFormat::stages) == cascade);
-    if (random.chance(0.5)) cascade.scoring = Scoring{random.uniform(), random.within(9), random.uniform()};
+    if (random.chance(0.5)) cascade.extras = test::random_extras(random, cascade.window);
     for (const char* name : {"a.xml", "a.yml", "a.json", "a.XML.gz", "a.yaml.gz", "a.json.gz"}) {
       EXPECT_TRUE(reloaded(cascade, name) == cascade) << name;
       EXPECT_TRUE(!haar || reloaded(cascade, name, CascadeFormat::old) == cascade) << name;
@@ -82,7 +83,7 @@ TEST_F(CascadeWriting, RefusesToLoseMeaningAndWritesNothing) {
   EXPECT_ERROR(save_cascade(cascade, path, CascadeFormat::checkpoint), "pool");
   EXPECT_ERROR(save_cascade(cascade, path, CascadeFormat::old), "drops a third rectangle");
   cascade.features[0].parts[2] = {};
-  cascade.scoring = Scoring{};
+  cascade.extras = Extras{};
   EXPECT_ERROR(save_cascade(cascade, path, CascadeFormat::checkpoint), "scoring");
   EXPECT_ERROR(save_cascade(cascade, path, CascadeFormat::stages), "scoring");
   cascade.features.pop_back();

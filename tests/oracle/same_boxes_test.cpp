@@ -167,7 +167,7 @@ TEST_F(RealCascades, EveryWildCascadeThatOpenCvRunsAsItWasTrained) {
 
 TEST_F(RealCascades, BranchingStagesFindWhatOpenCvFindsOnAnyOneBranch) {
   const Cascade tree = load_cascade(data() / "wild/cascades/old_pie6_stage_tree.xml");
-  const GrayImage photo = read_gray(data() / "photos/group-500x298.jpg");
+  const GrayImage photo = read_gray(data() / "photos/collage-1986x1545.jpg");
   const DetectOptions options{.grouping = Grouping::opencv, .min_neighbors = 0};
   const test::TempDir folder;
   using Key = std::tuple<int, int, int, int>;

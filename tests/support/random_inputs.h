@@ -22,6 +22,8 @@ CascadeShape random_shape(Random& random, FeatureKind kind);
 /// A cascade of which each stage passes about half of the windows of a random image.
 Cascade random_cascade(Random& random, const CascadeShape& shape);
 
+Extras random_extras(Random& random, Size window);
+
 /// For Grouping::opencv.
 DetectOptions random_options(Random& random, Size window);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "io/cascade/extras.h"
 #include "io/cascade/format_limits.h"
 #include "io/cascade/formats.h"
 #include "io/cascade/nodes.h"
@@ -20,7 +21,7 @@ Value locate(const Fault& fault, Value root) {
 
 Cascade read_current_format(Value root) {
   Cascade cascade = read_kind_and_window(root);
-  cascade.scoring = read_scoring(root);
+  cascade.extras = read_extras(root);
   std::vector<double> numbers;
   for (const Value stage : root.required("stages")) {
     cascade.stages.push_back(read_stage(stage, cascade.kind, numbers));
@@ -60,7 +61,7 @@ std::string write_current_format(Cascade cascade, Syntax syntax) {
   out.open_map("featureParams");
   write_feature_params(out, cascade.kind);
   out.close();
-  write_scoring(out, cascade.scoring);
+  write_extras(out, cascade.extras);
   out.put("stageNum", static_cast<int>(cascade.stages.size()));
   out.open_list("stages");
   for (const Stage& stage : cascade.stages) {

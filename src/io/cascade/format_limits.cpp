@@ -23,7 +23,7 @@ void require_chain(const Cascade& cascade, std::string_view format) {
 }
 
 void require_no_scoring(const Cascade& cascade, std::string_view format) {
-  if (!cascade.scoring) return;
+  if (!cascade.extras) return;
   throw Error("", fmt::format("{} has no place for this cascade's scoring", format),
               "save it as a file, or first remove its \"haarrier\" entry to give up the trained threshold");
 }

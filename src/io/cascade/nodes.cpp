@@ -170,22 +170,4 @@ void open_extension(Emitter& out) {
   out.put("version", kExtensionVersion);
 }
 
-std::optional<Scoring> read_scoring(Value map) {
-  const Value scoring = read_extension(map)["scoring"];
-  if (!scoring) return std::nullopt;
-  return Scoring{scoring.required("slope").number(), scoring.required("offset").number(),
-                 scoring.required("minScore").number()};
-}
-
-void write_scoring(Emitter& out, const std::optional<Scoring>& scoring) {
-  if (!scoring) return;
-  open_extension(out);
-  out.open_map("scoring");
-  out.put("slope", scoring->slope);
-  out.put("offset", scoring->offset);
-  out.put("minScore", scoring->min_score);
-  out.close();
-  out.close();
-}
-
 }  // namespace haarrier

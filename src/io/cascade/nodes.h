@@ -33,7 +33,4 @@ void write_stage(Emitter& out, const Stage& stage, FeatureKind kind);
 Value read_extension(Value map);
 void open_extension(Emitter& out);
 
-std::optional<Scoring> read_scoring(Value map);
-void write_scoring(Emitter& out, const std::optional<Scoring>& scoring);
-
 }  // namespace haarrier

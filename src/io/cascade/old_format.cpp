@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "io/cascade/extras.h"
 #include "io/cascade/format_limits.h"
 #include "io/cascade/formats.h"
 #include "io/cascade/nodes.h"
@@ -81,7 +82,7 @@ Cascade read_old_format(Value root) {
   std::vector<double> numbers;
   root.required("size").numbers(numbers);
   if (numbers.size() != 2) root["size"].fail_as_damaged("size needs two numbers, the width and the height");
-  Cascade cascade{.window = {to_integer(numbers[0]), to_integer(numbers[1])}, .scoring = read_scoring(root)};
+  Cascade cascade{.window = {to_integer(numbers[0]), to_integer(numbers[1])}, .extras = read_extras(root)};
   std::vector<StageLinks> links;
   for (const Value map : root.required("stages")) {
     Stage& stage = cascade.stages.emplace_back();
@@ -101,7 +102,7 @@ std::string write_old_format(const Cascade& cascade, Syntax syntax) {
   out.add(cascade.window.width);
   out.add(cascade.window.height);
   out.close();
-  write_scoring(out, cascade.scoring);
+  write_extras(out, cascade.extras);
   out.open_list("stages");
   const std::vector<StageLinks> links = stage_links(cascade);
   for (size_t i = 0; i < links.size(); ++i) {

@@ -108,8 +108,7 @@ class JpegWriter {
   }
 
   std::string encode(const PixelRows& image) {
-    constexpr int kQuality = 95;
-    info_.err = &trap_;
+        info_.err = &trap_;
     trap_.run([&] {
       jpeg_create_compress(&info_);
       jpeg_mem_dest(&info_, &bytes_, &size_);
@@ -118,7 +117,7 @@ class JpegWriter {
       info_.input_components = image.channels;
       info_.in_color_space = image.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
       jpeg_set_defaults(&info_);
-      jpeg_set_quality(&info_, kQuality, TRUE);
+      jpeg_set_quality(&info_, image.quality, TRUE);
       jpeg_start_compress(&info_, TRUE);
       for (int y = 0; y < image.size.height; ++y) {
         auto* row = const_cast<uint8_t*>(image.row(y));

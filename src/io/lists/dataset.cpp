@@ -49,7 +49,9 @@ Dataset read_dataset(const fs::path& path) {
   return checked_dataset(not_empty(parse_info_file(path, read_list_text(path, kInfoForm)), kInfoForm));
 }
 
-Dataset read_backgrounds(const fs::path& path) {
+namespace {
+
+Dataset read_without_boxes(const fs::path& path) {
   if (is_folder(path)) {
     const std::vector<fs::path> files = list_images(path);
     if (files.empty()) {
@@ -66,6 +68,14 @@ Dataset read_backgrounds(const fs::path& path) {
                               "list only images without the object, a path on each line"});
   }
   return checked_dataset(std::move(list));
+}
+
+}  // namespace
+
+Dataset read_backgrounds(const fs::path& path) {
+  Dataset dataset = read_without_boxes(path);
+  for (AnnotatedImage& image : dataset.images) image.is_background = true;
+  return dataset;
 }
 
 ImageList read_image_list(const fs::path& path) {

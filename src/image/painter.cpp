@@ -1,4 +1,4 @@
-#include "image/canvas.h"
+#include "image/painter.h"
 
 #include <cmath>
 
@@ -6,7 +6,7 @@ namespace haarrier {
 
 // `depth(u, v)` is about how far inside the shape a point of the frame lies; negative outside.
 template <typename Depth>
-void Canvas::paint(const Box& bounds, int gray, const Depth& depth) {
+void Painter::paint(const Box& bounds, int gray, const Depth& depth) {
   const auto [x, y, ux, uy, vx, vy] = frame_;
   const double u = bounds.x + bounds.width / 2;
   const double v = bounds.y + bounds.height / 2;
@@ -30,7 +30,7 @@ void Canvas::paint(const Box& bounds, int gray, const Depth& depth) {
   }
 }
 
-void Canvas::ellipse(double x, double y, double half_width, double half_height, int gray) {
+void Painter::ellipse(double x, double y, double half_width, double half_height, int gray) {
   paint({x - half_width, y - half_height, 2 * half_width, 2 * half_height}, gray, [&](double u, double v) {
     const double across = (u - x) / half_width;
     const double down = (v - y) / half_height;
@@ -38,13 +38,13 @@ void Canvas::ellipse(double x, double y, double half_width, double half_height, 
   });
 }
 
-void Canvas::rectangle(double x, double y, double half_width, double half_height, int gray) {
+void Painter::rectangle(double x, double y, double half_width, double half_height, int gray) {
   paint({x - half_width, y - half_height, 2 * half_width, 2 * half_height}, gray, [&](double u, double v) {
     return std::min(half_width - std::abs(u - x), half_height - std::abs(v - y));
   });
 }
 
-void Canvas::wedge(double x, double y, double half_base, double height, int gray) {
+void Painter::wedge(double x, double y, double half_base, double height, int gray) {
   paint({x - half_base, std::min(y, y + height), 2 * half_base, std::abs(height)}, gray,
         [&](double u, double v) {
           const double along = (v - y) / height;

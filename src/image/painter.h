@@ -6,9 +6,9 @@ namespace haarrier {
 
 /// Paints smooth-edged shapes on an image. Their coordinates are in a frame whose origin and unit steps the
 /// placement gives.
-class Canvas {
+class Painter {
  public:
-  Canvas(GrayImage& image, const Placement& frame) : image_(image), frame_(frame) {}
+  Painter(GrayImage& image, const Placement& frame) : image_(image), frame_(frame) {}
 
   void ellipse(double x, double y, double half_width, double half_height, int gray);
   void rectangle(double x, double y, double half_width, double half_height, int gray);
