@@ -6,3 +6,14 @@ target_link_libraries(haarrier_bench PRIVATE haarrier haarrier_internal haarrier
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/training/CMakeLists.txt)
   add_subdirectory(training)
 endif()
+
+# Slow to compile, so only on request.
+find_library(DLIB dlib)
+if(DLIB)
+  add_executable(haarrier_dlib_bench EXCLUDE_FROM_ALL dlib/main.cpp)
+  set_target_properties(haarrier_dlib_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # dlib chooses its vector instructions when it is compiled.
+  target_compile_options(haarrier_dlib_bench PRIVATE -march=native)
+  target_compile_definitions(haarrier_dlib_bench PRIVATE DLIB_NO_GUI_SUPPORT)
+  target_link_libraries(haarrier_dlib_bench PRIVATE haarrier haarrier_internal ${DLIB} lapack blas)
+endif()

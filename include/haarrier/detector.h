@@ -71,7 +71,8 @@ class Detector {
   static void run(std::span<const Detector> detectors, GrayView image, const DetectOptions& options,
                   std::span<std::vector<Detection>> found);
 
-  std::shared_ptr<const PreparedCascade> prepared_;
+  std::shared_ptr<const PreparedCascade> whole_;
+  std::shared_ptr<const PreparedCascade> with_extras_;
 };
 
 }  // namespace haarrier

@@ -33,7 +33,7 @@ struct Refiner {
 
   Size cells;             ///< The grid of histograms.
   int cell_pixels = 8;    ///< A cell's side, to which the image is scaled. It is even.
-  double context = 0;     ///< The grid is larger than the box by this share.
+  double context = 0;     ///< The grid is larger than the box by this share; smaller if it is negative.
   Network judge;          ///< Gives the log-odds that the box frames an object.
   /// Gives how far to move the box, as shares of its width and height, then how much to grow those.
   std::optional<Network> fitter;
@@ -46,6 +46,9 @@ struct Extras {
   double first_scale = 1;  ///< Below 1, the image is also enlarged, to find objects smaller than the window.
   int margin = 0;          ///< Windows may overhang the image by this many of their pixels.
   std::optional<Refiner> refiner;
+  /// The last stages, so many of them, reject nothing: their sum only weighs a window, and the refiner, which
+  /// misses less, decides. 
+  int soft_stages = 0;
   bool operator==(const Extras&) const = default;
 };
 

@@ -53,7 +53,8 @@ struct StageSummary {
   int trees = 0;                ///< That it adds.
   double hit_rate = 0;          ///< The share of its positive samples that pass it.
   double false_alarm_rate = 0;  ///< The same of its negative ones.
-  int negatives_mined = 0;
+  double reached_by = 0;  ///< The share of background windows that get as far as this stage.
+ int negatives_mined = 0;
   double seconds = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "detect/scores.h"
 #include "detect/upright.h"
 #include "haarrier/error.h"
+#include "model/rewrite.h"
 
 namespace haarrier {
 namespace {
@@ -46,10 +47,12 @@ void DetectOptions::validate() const {
  if (threads < 0) throw Error("", fmt::format("the thread count is {}", threads), "use 0 for every core");
 }
 
-Detector::Detector(Cascade cascade)
-    : prepared_(std::make_shared<PreparedCascade>(checked(std::move(cascade)))) {}
+Detector::Detector(Cascade cascade) : whole_(std::make_shared<PreparedCascade>(checked(std::move(cascade)))), with_extras_(whole_) {
+  const std::optional<Extras>& extras = whole_->cascade.extras;
+  if (extras && extras->soft_stages > 0) with_extras_ = std::make_shared<PreparedCascade>(with_soft_stages(whole_->cascade));
+}
 
-const Cascade& Detector::cascade() const { return prepared_->cascade; }
+const Cascade& Detector::cascade() const { return whole_->cascade; }
 
 std::vector<Detection> Detector::detect(GrayView image, const DetectOptions& options) const {
   std::vector<Detection> found;
@@ -88,7 +91,9 @@ void Detector::run(std::span<const Detector> detectors, GrayView image, const De
 
   thread_local std::vector<const PreparedCascade*> cascades;
   cascades.clear();
-  for (const Detector& detector : detectors) cascades.push_back(detector.prepared_.get());
+  for (const Detector& detector : detectors) {
+cascades.push_back((extras_in_use(detector.cascade(), options) ? detector.with_extras_ : detector.whole_).get());
+}
   (within.rotate > 0 ? find_rotated : find_upright)(cascades, image, within, found);
   for (size_t i = 0; i < detectors.size(); ++i) {
     finish_detections(thresholds_for(detectors[i].cascade(), options), image.size(), found[i]);

@@ -58,7 +58,7 @@ Verdict Judge::run(const uint32_t* window, bool first_stage_only) const {
   const float gain = window_gain(Kind, layout_, window);
   if (gain == 0) return {};
 
-  Verdict::Outcome failure = Verdict::failed_first_stage;
+  Verdict failure{Verdict::failed_first_stage};
   double sum = 0;
   for (int index = 0; index >= 0;) {
     const FlatStage& stage = flat_.stages[index];
@@ -83,10 +83,10 @@ Verdict Judge::run(const uint32_t* window, bool first_stage_only) const {
       continue;
     }
     if (stage.on_pass < 0 || first_stage_only) return {Verdict::accepted, index, sum};
-    failure = Verdict::failed_otherwise;
+    failure = {Verdict::failed_otherwise, stage.on_pass};
     index = stage.on_pass;
   }
-  return {failure};
+  return failure;
 }
 
 }  // namespace haarrier

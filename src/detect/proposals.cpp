@@ -27,7 +27,8 @@ double spread_of(const Cascade& cascade, int stage) {
   }
 }
 
-// Each window counts as one for having passed, and more for passing clearly.
+// Each window counts as one for having passed, and more for passing clearly. One that soft stages would have
+// rejected counts less.
 void weigh_windows(const Cascade& cascade, std::span<const Window> windows, std::vector<Detection>& weighed) {
   weighed.clear();
   int stage = -1;
@@ -37,9 +38,12 @@ void weigh_windows(const Cascade& cascade, std::span<const Window> windows, std:
       stage = window.stage;
       spread = spread_of(cascade, stage);
     }
-    const double margin = std::min((window.sum - pass_mark(cascade.stages[stage])) / spread, 100.0);
-    weighed.push_back({window.box, 1 + margin, 1, window.sum});
-  }
+    const float mark = pass_mark(cascade.stages[stage]);
+    const double margin = std::clamp((window.sum - (std::isfinite(mark) ? mark : 0)) / spread, -100.0, 100.0);
+    static const double SOFT = getenv("SOFT") ? atof(getenv("SOFT")) : 1;
+    const double doubt = 1 - SOFT * margin;
+    weighed.push_back({window.box, margin >= 0 ? 1 + margin : 1 / (doubt * doubt * doubt), 1, window.sum});
+}
 }
 
 void refine(const Refiner& refiner, GrayView image, int threads, std::span<Proposal> proposals) {

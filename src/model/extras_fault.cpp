@@ -23,20 +23,21 @@ bool is_sound(const Refiner& refiner) {
   if (std::min(columns, rows) < 1 || int64_t{columns} * rows > kMostCells) return false;
   if (refiner.cell_pixels < 2 || refiner.cell_pixels > 16 || refiner.cell_pixels % 2 != 0) return false;
   const size_t inputs = columns * rows * Refiner::kInputsPerCell;
-  return refiner.context >= 0 && refiner.context <= 2 && is_sound(refiner.judge, inputs, 1) &&
+  return refiner.context >= -0.5 && refiner.context <= 2 && is_sound(refiner.judge, inputs, 1) &&
          (!refiner.fitter || is_sound(*refiner.fitter, inputs, 4));
 }
 
 }  // namespace
 
-std::optional<std::string> find_fault(const Extras& extras, Size window) {
+std::optional<std::string> find_fault(const Extras& extras, Size window, int most_soft_stages) {
   const Scoring& scoring = extras.scoring;
   for (const double value : {scoring.slope, scoring.offset, scoring.min_score, scoring.refiner_weight}) {
     if (!std::isfinite(value)) return "the scoring holds a value that is not a finite number";
   }
   if (!(extras.first_scale >= kLeastFirstScale && extras.first_scale <= 1)) return "the first scale is not from 0.1 to 1";
   if (extras.margin < 0 || extras.margin > std::min(window.width, window.height) / 2) return "the margin is not from 0 to half of the window";
-  if (extras.refiner && !is_sound(*extras.refiner)) return "the refiner's sizes do not agree, or a number in it is out of range";
+  if (extras.soft_stages < 0 || extras.soft_stages > most_soft_stages) return "the number of soft stages does not fit the cascade";
+ if (extras.refiner && !is_sound(*extras.refiner)) return "the refiner's sizes do not agree, or a number in it is out of range";
   return std::nullopt;
 }
 

@@ -84,7 +84,8 @@ Cause check_whole(const Cascade& cascade) {
                        kLongestWindowSide);
   }
   if (cascade.stages.empty()) return "the cascade has no stages";
-  return cascade.extras ? find_fault(*cascade.extras, cascade.window) : std::nullopt;
+  if (!cascade.extras) return std::nullopt;
+  return find_fault(*cascade.extras, cascade.window, cascade.branches() ? 0 : static_cast<int>(cascade.stages.size()) - 1);
 }
 
 }  // namespace

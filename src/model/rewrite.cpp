@@ -1,5 +1,8 @@
 #include "model/rewrite.h"
 
+#include <cmath>
+#include <utility>
+
 #include <algorithm>
 
 namespace haarrier {
@@ -45,6 +48,24 @@ Cascade unfold_chains(Cascade cascade) {
     stage.trees.insert(stage.trees.begin(), start.begin(), start.end());
     stage.chained = false;
   }
+  return cascade;
+}
+
+Cascade with_soft_stages(Cascade cascade) {
+  if (!cascade.extras || cascade.extras->soft_stages == 0) return cascade;
+  const size_t firm = cascade.stages.size() - std::exchange(cascade.extras->soft_stages, 0);
+  Stage soft{.threshold = -INFINITY, .parent = static_cast<int>(firm) - 1, .chained = true};
+  for (size_t i = firm; i < cascade.stages.size(); ++i) {
+    if (!cascade.stages[i].chained) {
+ soft.trees.clear();
+ soft.chained = false;
+}
+ soft.trees.insert(soft.trees.end(), cascade.stages[i].trees.begin(), cascade.stages[i].trees.end());
+  }
+  const float origin = std::clamp(cascade.stages.back().threshold, -1e30F, 1e30F);
+  soft.trees.push_back({{Node{}}, {-origin, -origin}});
+  cascade.stages.resize(firm);
+  cascade.stages.push_back(std::move(soft));
   return cascade;
 }
 

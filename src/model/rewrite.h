@@ -26,6 +26,10 @@ bool fold_chains(Cascade& cascade);
 /// The reverse: each chained stage gets a copy of the trees that it builds on.
 Cascade unfold_chains(Cascade cascade);
 
+/// What runs when its extras are in use: the soft stages become one whose threshold is minus infinity, and
+/// whose sum is measured from the last one's threshold.
+Cascade with_soft_stages(Cascade cascade);
+
 /// Keeps the features that some node uses, in their order.
 void drop_unused_features(Cascade& cascade);
 

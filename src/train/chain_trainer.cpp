@@ -7,17 +7,10 @@
 #include "samples/view.h"
 #include "train/open_cascade.h"
 #include "train/tune.h"
+#include "train/work.h"
 
 namespace haarrier {
 namespace {
-
-// Work is counted, not timed, so that the model does not depend on the machine. These bring the counts to
-// roughly seconds.
-constexpr double kWorkPerSearchUnit = 0.6e-9;
-constexpr double kWorkPerWindow = 2.5e-9;
-constexpr double kWorkPerWindowNode = 0.25e-9;
-constexpr double kWorkPerCopyPixel = 5e-9;
-constexpr double kWorkPerCopyTree = 8e-9;
 
 // One stage's mining may take this share of all the work.
 const double kMiningShare = P("MSHARE", 0.1);
@@ -93,7 +86,8 @@ std::optional<Stop> ChainTrainer::add_stage() {
   if (positives.empty()) return Stop::no_progress;
 
   StageSummary summary{.negatives_mined = static_cast<int>(refill_negatives(prepared, positives))};
-  if (live_negatives_ == 0 || (!is_first && static_cast<double>(live_negatives_) <
+  summary.reached_by = pass_rate_;
+ if (live_negatives_ == 0 || (!is_first && static_cast<double>(live_negatives_) <
                                                 kFewestNegatives * static_cast<double>(recipe_.negatives))) {
     return Stop::no_false_alarms;
   }
@@ -107,9 +101,8 @@ std::optional<Stop> ChainTrainer::add_stage() {
   Stage stage{.parent = static_cast<int>(cascade_.stages.size()) - 1, .chained = !is_first};
   if (!fit_stage(stage, summary)) return Stop::no_progress;
   keep_hard_negatives(pass_mark(stage));
-  for (const Tree& tree : stage.trees)
-    nodes_per_window_ += pass_rate_ * static_cast<double>(tree.nodes.size());
-  pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
+  nodes_per_window_ += pass_rate_ * count_nodes(stage);
+pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
   cascade_.stages.push_back(std::move(stage));
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   summaries_.push_back(summary);
@@ -122,7 +115,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
 
 // Returns how many were mined. Any shortfall is made up with the hardest of those that earlier stages reject.
 size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared, const Patches& positives) {
-  const double work_per_window = kWorkPerWindow + kWorkPerWindowNode * nodes_per_window_;
+  const double work_per_window = scan_work(nodes_per_window_);
   const double allowance = std::min(kMiningShare * recipe_.work, (recipe_.work - work_done()) * 0.7);
   Mined mined = miner_.mine(
       prepared,

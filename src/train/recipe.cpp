@@ -85,7 +85,7 @@ Augmentation choose_augmentation(const Recipe& recipe, size_t objects, double st
 // As fine as the typical object has pixels for.
 Refiner choose_refiner(std::span<const Scene* const> scenes, const Recipe& recipe) {
   const Size window = recipe.features.window;
-  Refiner refiner{.cells = size_of(P("CELLS", 64), 1.0 * window.width / window.height, 3), .context = recipe.from_crops ? 0 : P("CTX", 0.3)};
+  Refiner refiner{.cells = size_of(P("CELLS", 64), 1.0 * window.width / window.height, 3), .context = recipe.from_crops ? -0.15 : P("CTX", 0.3)};
   const double side = (1 + refiner.context) * std::sqrt(area_quantile(scenes, 0.5) / refiner.cells.width / refiner.cells.height);
   refiner.cell_pixels = std::clamp(2 * static_cast<int>(std::lrint(side / 2)), 4, int(P("CELLPX", 8)));
   return refiner;
@@ -118,7 +118,8 @@ Recipe choose_recipe(std::span<const Scene* const> scenes, const TrainOptions& o
                 .most_trees = int(P("MT", 100)),
                 .most_stages = options.most_stages,
                 .work = budget.work,
-                .refiner_positives = budget.refiner_positives,
+                
+ .refiner_positives = budget.refiner_positives,
                 .refiner_negatives = 2 * budget.refiner_positives,
                 .refiner_steps = budget.refiner_steps};
   choose_sizes(scenes, recipe);

@@ -33,7 +33,7 @@ class RefinerTrainer {
 
   Refiner train(std::vector<Origin> false_alarms) {
     const int threads = recipe_.boost.threads;
-    if (!recipe_.from_crops) {
+    if (!recipe_.from_crops ) {
       const auto parts = describe_objects(recipe_.refiner_positives, 4, random_.fork(0), &RefinerTrainer::add_misfit);
       refiner_.fitter = train_network(parts, {.members = 2, .steps = recipe_.refiner_steps / 2, .threads = threads}, random_.fork(1));
       for (float& weight : refiner_.fitter->outputs) weight /= kCorrectionGain;

@@ -6,9 +6,12 @@
 #include <cmath>
 
 #include "haarrier/error.h"
+#include "model/rewrite.h"
 #include "train/calibration.h"
 #include "train/chain_trainer.h"
+#include "train/handover.h"
 #include "train/holdout.h"
+#include "train/tune.h"
 #include "train/refiner_trainer.h"
 #include "train/symmetry.h"
 #include "samples/staging.h"
@@ -88,6 +91,9 @@ class Training {
     Extras& extras = *trained_.cascade.extras;
     if (recipe_.refiner) {
       report("training the refiner", kCascadeShare);
+      const std::vector<Object> held_out = list_objects(holdout_.validation, recipe_.features.window, recipe_.margin);
+      extras.soft_stages = choose_soft_stages(trained_, held_out, random_.fork(6));
+      choose_false_alarms(trained_, recipe_.refiner_negatives, random_.fork(7), false_alarms);
       extras.refiner = train_refiner(recipe_, holdout_.training, std::move(false_alarms), random_.fork(3));
     }
     extras.scoring = default_scoring(extras.refiner.has_value());
@@ -101,7 +107,7 @@ class Training {
  private:
   static constexpr double kCascadeShare = 0.8;
 
-  // Returns the hardest false alarms.
+  // Returns every false alarm that was mined, stage by stage.
   std::vector<Origin> train_cascade() {
     const std::function<void(const TrainProgress&)> on_progress = [&](const TrainProgress& progress) {
       progress_ = progress;
@@ -116,8 +122,7 @@ class Training {
                 {.objects = static_cast<int>(objects_.size()), .mirrored = recipe_.augmentation.mirror, .depth = trainer.depth(),
                  .degrees = recipe_.augmentation.degrees, .generated_backgrounds = static_cast<int>(generated_.size()),
                  .stages = trainer.stages(), .stop_reason = explain(stop_)}};
-    const std::vector<Origin>& all = trainer.false_alarms();
-    return {all.end() - static_cast<ptrdiff_t>(std::min(all.size(), recipe_.refiner_negatives)), all.end()};
+    return trainer.false_alarms();
   }
 
   void validate() {
@@ -126,7 +131,7 @@ class Training {
     for (const Scene* scene : holdout_.validation) {
       scenes.push_back(is_crop(*scene) ? stage_crop(*scene, random_.fork(4).fork(scenes.size())) : *scene);
     }
-    const Calibration calibration = calibrate(PreparedCascade(trained_.cascade), scenes, options_.min_score, options_.threads);
+    const Calibration calibration = calibrate(PreparedCascade(with_soft_stages(trained_.cascade)), scenes, options_.min_score, options_.threads);
     trained_.cascade.extras->scoring = calibration.scoring;
     trained_.summary.validation = calibration.evaluation;
     trained_.summary.opencv = suit_opencv(Detector(trained_.cascade), scenes, recipe_.smallest_object, options_.threads);

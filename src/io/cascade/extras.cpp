@@ -77,7 +77,7 @@ std::optional<Extras> read_extras(Value map) {
   Extras extras{.scoring = {scoring.required("slope").number(), scoring.required("offset").number(),
                             scoring.required("minScore").number(), scoring["refinerWeight"].number()},
                 .first_scale = entry["firstScale"].number(1),
-                .margin = entry["margin"].integer()};
+                .margin = entry["margin"].integer(), .soft_stages = entry["softStages"].integer()};
   if (const Value refiner = entry["refiner"]) extras.refiner = read_refiner(refiner);
   return extras;
 }
@@ -93,7 +93,8 @@ void write_extras(Emitter& out, const std::optional<Extras>& extras) {
   out.close();
   out.put("firstScale", extras->first_scale);
   out.put("margin", extras->margin);
-  if (extras->refiner) write_refiner(out, *extras->refiner);
+  out.put("softStages", extras->soft_stages);
+ if (extras->refiner) write_refiner(out, *extras->refiner);
   out.close();
 }
 

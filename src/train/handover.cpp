@@ -1,0 +1,69 @@
+#include "train/handover.h"
+
+#include "train/patch_tile.h"
+#include "train/tune.h"
+#include "train/work.h"
+
+namespace haarrier {
+namespace {
+
+// The share of the held-out objects that later stages may cost.
+constexpr double kBearableLoss = 0.015;
+// With fewer objects than this, the refiner takes over as early as it can afford to.
+constexpr double kFewObjects = 100;
+
+// A refiner that takes this share of what it can afford costs too little to save on.
+const double kCheapShare = P("CHEAP", 0.08);
+
+// For each number of stages, how many of the objects have a window near them that passes so many.
+std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Object> objects, Random random) {
+  constexpr int kWindowsPerObject = 12;
+  const PreparedCascade prepared(cascade);
+  std::vector<int> survivors(cascade.stages.size() + 1);
+  GrayImage patch(cascade.window);
+  for (const Object& object : objects) {
+    int furthest = 0;
+    for (int i = 0; i < kWindowsPerObject; ++i) {
+      draw_copy(object.image, object.box, {.shift = 0.07, .zoom = 0.12}, random, patch);
+      const Verdict verdict = prepared.judge.judge(integrate_patch(prepared.layout, cascade.kind, prepared.has_tilted, patch));
+      furthest = std::max(furthest, verdict.stage + (verdict.outcome == Verdict::accepted));
+    }
+    for (int stages = 0; stages <= furthest; ++stages) ++survivors[stages];
+  }
+  return survivors;
+}
+
+}  // namespace
+
+int choose_soft_stages(const Trained& trained, std::span<const Object> held_out, Random random) {
+  const std::vector<StageSummary>& stages = trained.summary.stages;
+  const int count = static_cast<int>(stages.size());
+  double nodes_per_window = 0;
+  for (int i = 0; i < count; ++i) nodes_per_window += stages[i].reached_by * count_nodes(trained.cascade.stages[i]);
+  const double affordable_rate = P("AFF", 1.5) * scan_work(nodes_per_window) / kWorkPerRefinedWindow;
+  // A few held-out objects say little, so the number trained on sets a limit too.
+  const double scarcity = std::min(kFewObjects / trained.summary.objects, 1.0);
+  const double least_rate = affordable_rate * std::max(scarcity * scarcity / 2, kCheapShare);
+
+  int kept = 1;
+  while (kept < count && stages[kept].reached_by > affordable_rate) ++kept;
+  const std::vector<int> survivors = survivors_by_stage(trained.cascade, held_out, random);
+  const double fewest = survivors[kept] - kBearableLoss * static_cast<double>(held_out.size());
+  while (kept < count && survivors[kept + 1] >= fewest && stages[kept].reached_by * stages[kept].false_alarm_rate > least_rate) ++kept;
+  if (P("SHOW", 1)) fprintf(stderr, "Model kept %d rate %.2g npw %.0f\n", kept, kept < count ? stages[kept].reached_by : 0, nodes_per_window);
+  return count - kept;
+}
+
+void choose_false_alarms(const Trained& trained, size_t count, Random random, std::vector<Origin>& false_alarms) {
+  // Those mined for the soft stages and the one before, and earlier ones if these are too few.
+  size_t relevant = 0;
+  for (const StageSummary& stage : std::span(trained.summary.stages).last(trained.cascade.extras->soft_stages + 1)) {
+    relevant += stage.negatives_mined;
+  }
+  relevant = std::min(std::max(relevant, count), false_alarms.size());
+  false_alarms.erase(false_alarms.begin(), false_alarms.end() - static_cast<ptrdiff_t>(relevant));
+  random.shuffle(false_alarms);
+  false_alarms.resize(std::min(relevant, count));
+}
+
+}  // namespace haarrier

@@ -1,0 +1,16 @@
+#pragma once
+#include "haarrier/train.h"
+#include "train/miner.h"
+#include "train/positives.h"
+
+// A cascade's late stages lose objects that they were not trained on, the more so the fewer those were. The
+// refiner does not, but takes far longer over each window. These choose where one hands over to the other.
+namespace haarrier {
+
+/// As many as lose held-out objects, short of making the refiner the slower of the two.
+int choose_soft_stages(const Trained& trained, std::span<const Object> held_out, Random random);
+
+/// Of the false alarms that were mined, stage by stage, keeps up to `count` like those that the refiner will meet.
+void choose_false_alarms(const Trained& trained, size_t count, Random random, std::vector<Origin>& false_alarms);
+
+}  // namespace haarrier
