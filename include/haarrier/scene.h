@@ -14,7 +14,14 @@ struct Scene {
   bool is_background = false;
 };
 
+enum class SceneSize {
+  whole,
+  /// Large images are shrunk to about half a megapixel, as far as their smallest object allows. Training
+  /// learns as much from them, in a fraction of the time and memory.
+  for_training,
+};
+
 /// Decodes a data set's images. Throws one Error that names every damaged one, with its list's line.
-std::vector<Scene> load_scenes(const Dataset& dataset, int threads = 0);
+std::vector<Scene> load_scenes(const Dataset& dataset, SceneSize size = SceneSize::whole, int threads = 0);
 
 }  // namespace haarrier

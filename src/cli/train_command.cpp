@@ -54,7 +54,7 @@ int run_train(const TrainArguments& arguments) {
   for (const AnnotatedImage& image : dataset.images) inputs.add(image.path);
   inputs.check(arguments.output);
 
-  const std::vector<Scene> scenes = load_scenes(dataset, arguments.options.threads);
+  const std::vector<Scene> scenes = load_scenes(dataset, SceneSize::for_training, arguments.options.threads);
   const Trained trained =
       naming_file(arguments.data.string(), [&] { return with_progress(arguments.options, [&](const TrainOptions& options) {
       return is_picture ? train_on_picture(picture.gray, picture.alpha ? GrayView(*picture.alpha) : GrayView(), scenes, options) : train(scenes, options);

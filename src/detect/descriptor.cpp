@@ -9,8 +9,9 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// These loops are left to the compiler to vectorise for each instruction set. Their sums are of whole
-// numbers or have a fixed order, so the result is the same on all.
+#include "base/simd-inl.h"
+
+// Sums are of whole numbers or have a fixed order, so the result is the same on every instruction set.
 HWY_BEFORE_NAMESPACE();
 namespace haarrier::HWY_NAMESPACE {
 namespace {
@@ -22,6 +23,51 @@ constexpr float kClip = 0.25F;
 struct alignas(64) Histogram {
   int32_t bins[kDirections];
 };
+
+// Each pixel's direction, the magnitude that goes to it, and the share that goes to the next direction.
+void measure_gradients(const uint8_t* row, int stride, int width, int32_t* directions, int32_t* magnitudes, int32_t* shares) {
+  const hn::ScalableTag<int32_t> d;
+  const hn::RebindToFloat<decltype(d)> reals;
+  for (int x = 0; x < width; x += static_cast<int>(hn::Lanes(d))) {
+    const auto at = [&](int offset) HWY_ATTR { return hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, decltype(d)>(), row + x + offset)); };
+    const auto down = hn::Sub(at(stride), at(-stride));
+    const auto gx = hn::ConvertTo(reals, hn::Sub(at(1), at(-1)));
+    const auto gy = hn::ConvertTo(reals, down);
+    // The way round a diamond stands in for the angle. A direction is 256 steps wide.
+    const auto distance = hn::Add(hn::Add(hn::Abs(gx), hn::Abs(gy)), hn::Set(reals, 1e-3F));
+    const auto turn = hn::ConvertTo(d, hn::Div(hn::Mul(hn::Set(reals, 1024), gx), distance));
+    const auto angle = hn::IfThenElse(hn::Lt(down, hn::Zero(d)), hn::Add(hn::Set(d, 3072), turn), hn::Sub(hn::Set(d, 1024), turn));
+    const auto magnitude = hn::ConvertTo(d, hn::Mul(hn::Set(reals, 16), hn::Sqrt(hn::Add(hn::Mul(gx, gx), hn::Mul(gy, gy)))));
+    const auto share = hn::ShiftRight<8>(hn::Mul(magnitude, hn::And(angle, hn::Set(d, 255))));
+    hn::Store(hn::ShiftRight<8>(angle), d, directions + x);
+    hn::Store(hn::Sub(magnitude, share), d, magnitudes + x);
+    hn::Store(share, d, shares + x);
+  }
+}
+
+// The 4 x 4 quarters from `corner` on, the outer ones weighing less.
+Histogram pool_quarters(const Histogram* corner, int columns) {
+  const hn::CappedTag<int32_t, kDirections> d;
+  Histogram sum;
+  for (size_t bin = 0; bin < kDirections; bin += hn::Lanes(d)) {
+    const auto tent = [&](const auto& at) HWY_ATTR { return hn::Add(hn::Add(at(0), at(3)), hn::Mul(hn::Set(d, 3), hn::Add(at(1), at(2)))); };
+    const auto row = [&](int y) HWY_ATTR { return tent([&](int x) HWY_ATTR { return hn::Load(d, corner[y * columns + x].bins + bin); }); };
+    hn::Store(tent(row), d, sum.bins + bin);
+  }
+  return sum;
+}
+
+// The mean of a cell's values under four gains, each clipped.
+void write_normalised(const float* values, const float* gains, uint8_t* out) {
+  const hn::ScalableTag<float> d;
+  const hn::Rebind<uint8_t, decltype(d)> bytes;
+  for (size_t i = 0; i < Refiner::kInputsPerCell; i += hn::Lanes(d)) {
+    auto sum = hn::Zero(d);
+    HAARRIER_EACH(k, 4) sum = hn::Add(sum, hn::Min(hn::Mul(hn::LoadU(d, values + i), hn::Set(d, gains[k])), hn::Set(d, kClip)));
+    const auto level = hn::ConvertTo(hn::RebindToSigned<decltype(d)>(), hn::Mul(sum, hn::Set(d, 255 / (4 * kClip))));
+    hn::StoreU(hn::DemoteTo(bytes, level), bytes, out + i);
+  }
+}
 
 class Describer {
  public:
@@ -47,18 +93,8 @@ class Describer {
     int32_t* HWY_RESTRICT shares = shares_.reserve(width);
     for (int y = 0; y < 2 * half_ * cells_.height; ++y) {
       const uint8_t* HWY_RESTRICT row = patch + (y + 1) * stride + 1;
-      for (int x = 0; x < width; ++x) {
-        const int gx = row[x + 1] - row[x - 1];
-        const int gy = row[x + stride] - row[x - stride];
-        // The way round a diamond stands in for the angle. A direction is 256 steps wide.
-        const auto turn = static_cast<int>(1024.0F * static_cast<float>(gx) / (static_cast<float>(std::abs(gx) + std::abs(gy)) + 1e-3F));
-        const int angle = gy >= 0 ? 1024 - turn : 3072 + turn;
-        const auto magnitude = static_cast<int>(16 * std::sqrt(static_cast<float>(gx * gx + gy * gy)));
-        directions[x] = angle >> 8;
-        shares[x] = magnitude * (angle & 255) >> 8;
-        magnitudes[x] = magnitude - shares[x];
-      }
-      Histogram* quarter = &quarters_[(y / half_ + 1) * columns + 1];
+      measure_gradients(row, stride, width, directions, magnitudes, shares);
+Histogram* quarter = &quarters_[(y / half_ + 1) * columns + 1];
       int32_t* brightness = &brightness_[y / half_ * 2 * cells_.width];
       // Neighbouring pixels often share a bin, so they are taken far apart in time.
       for (int offset = 0; offset < half_; ++offset) {
@@ -71,23 +107,16 @@ class Describer {
     }
   }
 
-  // Each cell takes its own quarters and, less, those around it.
+  
   void pool() {
-    constexpr int kTent[4] = {1, 3, 3, 1};
+    
     const int columns = 2 * cells_.width + 2;
     pooled_.reserve(cells_.width * cells_.height);
     energies_.reserve(cells_.width * cells_.height);
     for (int y = 0, cell = 0; y < cells_.height; ++y) {
       for (int x = 0; x < cells_.width; ++x, ++cell) {
-        Histogram sum{};
-        for (int down = 0; down < 4; ++down) {
-          const Histogram* row = &quarters_[(2 * y + down) * columns + 2 * x];
-          for (int bin = 0; bin < kDirections; ++bin) {
-            sum.bins[bin] += kTent[down] * (row[0].bins[bin] + row[3].bins[bin] + 3 * (row[1].bins[bin] + row[2].bins[bin]));
-          }
-        }
-        pooled_[cell] = sum;
-        int64_t energy = 0;
+        const Histogram& sum = pooled_[cell] = pool_quarters(&quarters_[2 * y * columns + 2 * x], columns);
+int64_t energy = 0;
         for (int bin = 0; bin < kOrientations; ++bin) {
           const int64_t both = sum.bins[bin] + sum.bins[bin + kOrientations];
           energy += both * both;
@@ -119,12 +148,8 @@ class Describer {
         float values[Refiner::kInputsPerCell] = {};
         for (int i = 0; i < kDirections; ++i) values[i] = static_cast<float>(bins[i]);
         for (int i = 0; i < kOrientations; ++i) values[kDirections + i] = values[i] + values[i + kOrientations];
-        for (int i = 0; i < Refiner::kInputsPerCell; ++i) {
-          float sum = 0;
-          for (const float gain : around) sum += values[i] * gain < kClip ? values[i] * gain : kClip;
-          out[i] = static_cast<uint8_t>(static_cast<int>(sum * (255 / (4 * kClip))));
-        }
-        const float contrast = 255 * std::sqrt(energies_[cell]);
+        write_normalised(values, around, out);
+const float contrast = 255 * std::sqrt(energies_[cell]);
         for (int i = 0; i < 4; ++i) out[kDirections + kOrientations + i] = static_cast<uint8_t>(contrast * around[i]);
       }
     }

@@ -40,21 +40,20 @@ void weigh_windows(const Cascade& cascade, std::span<const Window> windows, std:
     }
     const float mark = pass_mark(cascade.stages[stage]);
     const double margin = std::clamp((window.sum - (std::isfinite(mark) ? mark : 0)) / spread, -100.0, 100.0);
-    static const double SOFT = getenv("SOFT") ? atof(getenv("SOFT")) : 1;
-    const double doubt = 1 - SOFT * margin;
-    weighed.push_back({window.box, margin >= 0 ? 1 + margin : 1 / (doubt * doubt * doubt), 1, window.sum});
+    const double doubt = 1 - margin;
+weighed.push_back({window.box, margin >= 0 ? 1 + margin : 1 / (doubt * doubt * doubt), 1, window.sum});
 }
 }
 
-void refine(const Refiner& refiner, GrayView image, int threads, std::span<Proposal> proposals) {
+void refine_all(const Refiner& refiner, GrayView image, int threads, std::span<Proposal> proposals) {
   thread_local Mipmap own_mipmap;
   own_mipmap.reset(image);
   const Mipmap& mipmap = own_mipmap;
   parallel_for(proposals.size(), threads, [&](size_t i) {
-    const Box box = refit(refiner, mipmap, to_box(proposals[i].detection.box));
-    proposals[i].opinion = opinion_of(refiner, mipmap, box);
-    proposals[i].detection.box = to_rect(box);
-  });
+    const Refined refined = refine(refiner, mipmap, to_box(proposals[i].detection.box));
+ proposals[i].opinion = refined.opinion;
+ proposals[i].detection.box = to_rect(refined.box);
+});
 }
 
 }  // namespace
@@ -72,7 +71,7 @@ void make_proposals(const Cascade& cascade, GrayView image, std::span<const Wind
   proposals.clear();
   for (const Detection& group : groups) proposals.push_back({group, std::log(group.score)});
   const Extras* extras = extras_in_use(cascade, options);
-  if (extras && extras->refiner && !proposals.empty()) refine(*extras->refiner, image, options.threads, proposals);
+  if (extras && extras->refiner && !proposals.empty()) refine_all(*extras->refiner, image, options.threads, proposals);
 }
 
 }  // namespace haarrier

@@ -73,9 +73,8 @@ void plan_pyramid(const Cascade& cascade, Size image, const DetectOptions& optio
 
   if (extras) {
     // One step at every scale, so that large and small objects gather alike evidence.
-    static const int S = getenv("STEP") ? atoi(getenv("STEP")) : 2;
     for (Layer& layer : layers) {
-      layer.step = S == 2 || layer.scale < 2 ? 2 : 1;
+      layer.step = 2;
       layer.positions = {layer.size.width + 2 * margin - window.width + 1, layer.size.height + 2 * margin - window.height + 1};
       layer.margin = margin;
       layer.skips = false;

@@ -7,7 +7,6 @@
 #include "detect/upright.h"
 #include "eval/matching.h"
 #include "train/logistic_fit.h"
-#include "train/tune.h"
 
 namespace haarrier {
 namespace {
@@ -79,10 +78,6 @@ Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> sc
     if (point.min_score >= scoring.min_score) evaluation.kept = point;
   }
   evaluation.kept.min_score = scoring.min_score;
-  if (P("V", 0) + P("HOLD", 0)) {
-    const auto ap = [&](Scoring s) { std::vector<Outcome> o; for (auto& seen : observe(scenes, proposals, s)) o.push_back({log_odds_of({{}, seen.inputs[0], seen.inputs[1]}, s), seen.is_true}); return summarise(o, 1, objects).ap; };
-    fprintf(stderr, "{%.2f %.2f %.2f; casc %.3f ref %.3f maxrec %.3f n %zu}\n", scoring.slope, scoring.refiner_weight, scoring.offset, ap({1, 0, 0, 0}), ap({0, 0, 0, 1}), evaluation.curve.empty() ? 0 : evaluation.curve.back().recall, outcomes.size());
-  }
   return {scoring, evaluation};
 }
 
@@ -101,8 +96,7 @@ OpenCvArguments suit_opencv(const Detector& detector, std::span<const Scene> sce
   const auto below = std::find_if(evaluation.curve.begin(), evaluation.curve.end(),
                                   [&](const OperatingPoint& point) { return point.min_score < evaluation.best.min_score; });
   const double next = below == evaluation.curve.end() ? 1 : below->min_score;
-  if (P("HOLD", 0)) fprintf(stderr, "{cvAP %.3f}\n", evaluation.ap);
- return {std::max(1, static_cast<int>(std::sqrt(next * evaluation.best.min_score))), min_size, evaluation.ap, evaluation.best.f1};
+  return {std::max(1, static_cast<int>(std::sqrt(next * evaluation.best.min_score))), min_size, evaluation.ap, evaluation.best.f1};
 }
 
 }  // namespace haarrier

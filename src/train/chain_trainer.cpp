@@ -6,22 +6,21 @@
 #include "haarrier/error.h"
 #include "samples/view.h"
 #include "train/open_cascade.h"
-#include "train/tune.h"
 #include "train/work.h"
 
 namespace haarrier {
 namespace {
 
 // One stage's mining may take this share of all the work.
-const double kMiningShare = P("MSHARE", 0.1);
+constexpr double kMiningShare = 0.1;
 // With fewer false alarms than this share of those wanted, a stage would only learn them by heart.
-const double kFewestNegatives = P("FEW", 0.02);
+constexpr double kFewestNegatives = 0.02;
 
 // Once fewer windows than this pass, one that scores like this best share of the positives is suspect.
-const double kRateForSuspicion = P("SRATE", 0.01);
-const double kSuspectShare = P("SUSP", 0.5);
+constexpr double kRateForSuspicion = 0.01;
+constexpr double kSuspectShare = 0.5;
 // Stumps are cheapest to run. Once a stage needs this many, trees take over.
-const int kMostStumps = P("STUMPS", 24);
+constexpr int kMostStumps = 24;
 
 float threshold_keeping(double share, std::span<const double> sums) {
   std::vector<double> sorted(sums.begin(), sums.end());
@@ -48,7 +47,7 @@ ChainTrainer::ChainTrainer(const Recipe& recipe, std::span<const Object> objects
       on_progress_(on_progress),
       space_(recipe.features),
       depth_(recipe.depth.value_or(1)),
-      miner_(scenes, P("VIEWS", kViews), random.fork(1), recipe.boost.threads),
+      miner_(scenes, kViews, random.fork(1), recipe.boost.threads),
       cascade_{.kind = space_.kind(), .window = space_.window(), .extras = Extras{.first_scale = recipe.first_scale, .margin = recipe.margin}}, negatives_(space_.window()) {
  set_depth(depth_);
 }
@@ -91,12 +90,6 @@ std::optional<Stop> ChainTrainer::add_stage() {
                                                 kFewestNegatives * static_cast<double>(recipe_.negatives))) {
     return Stop::no_false_alarms;
   }
-  if (P("V", 0))
-    fprintf(stderr, "  mined %d rate %.2g pos %zu t %.1f work %.1f npw %.0f\n", summary.negatives_mined,
-            pass_rate_, positives.size(),
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(), work_done(),
-            nodes_per_window_);
-
   booster_->reset(positives, negatives_);
   Stage stage{.parent = static_cast<int>(cascade_.stages.size()) - 1, .chained = !is_first};
   if (!fit_stage(stage, summary)) return Stop::no_progress;
@@ -107,9 +100,6 @@ pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   summaries_.push_back(summary);
  if (!recipe_.depth && depth_ == 1 && summary.trees == kMostStumps) set_depth(2);
-  if (P("V", 0))
-    fprintf(stderr, "stage %zu trees %d fa %.2f t %.1f work %.1f\n", summaries_.size(), summary.trees,
-            summary.false_alarm_rate, summary.seconds, work_done());
   return {};
 }
 

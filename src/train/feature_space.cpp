@@ -3,13 +3,13 @@
 #include "detect/judge.h"
 #include "image/integral.h"
 #include "train/patch_tile.h"
-#include "train/tune.h"
 
 namespace haarrier {
 namespace {
 
 constexpr int kMostGridCells = 40 * 40;
 constexpr int kHogStep = 4;
+constexpr double kPairShare = 0.7;
 
 int grid_step(const FeatureChoice& choice) {
   if (choice.kind == FeatureKind::hog) return kHogStep;
@@ -73,9 +73,8 @@ Feature FeatureSpace::random_pair(Random& random) const {
 
 void FeatureSpace::draw(size_t count, Random& random, std::vector<Feature>& out) const {
   const auto size = static_cast<size_t>(pool_.size());
-  static const double share = P("PAIRS", 0.7);
   for (size_t i = 0; i < std::min(count, size); ++i) {
-    if (choice_.pairs && random.chance(share)) {
+    if (choice_.pairs && random.chance(kPairShare)) {
       out.push_back(random_pair(random));
     } else {
       out.push_back(from_pool(static_cast<int64_t>(count < size ? random.below(size) : i)));

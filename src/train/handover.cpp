@@ -1,7 +1,6 @@
 #include "train/handover.h"
 
 #include "train/patch_tile.h"
-#include "train/tune.h"
 #include "train/work.h"
 
 namespace haarrier {
@@ -12,8 +11,10 @@ constexpr double kBearableLoss = 0.015;
 // With fewer objects than this, the refiner takes over as early as it can afford to.
 constexpr double kFewObjects = 100;
 
+// The refiner may take this many times as long as the scan.
+constexpr double kMostRefinerShare = 1.5;
 // A refiner that takes this share of what it can afford costs too little to save on.
-const double kCheapShare = P("CHEAP", 0.08);
+constexpr double kCheapShare = 0.08;
 
 // For each number of stages, how many of the objects have a window near them that passes so many.
 std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Object> objects, Random random) {
@@ -40,7 +41,7 @@ int choose_soft_stages(const Trained& trained, std::span<const Object> held_out,
   const int count = static_cast<int>(stages.size());
   double nodes_per_window = 0;
   for (int i = 0; i < count; ++i) nodes_per_window += stages[i].reached_by * count_nodes(trained.cascade.stages[i]);
-  const double affordable_rate = P("AFF", 1.5) * scan_work(nodes_per_window) / kWorkPerRefinedWindow;
+  const double affordable_rate = kMostRefinerShare * scan_work(nodes_per_window) / kWorkPerRefinedWindow;
   // A few held-out objects say little, so the number trained on sets a limit too.
   const double scarcity = std::min(kFewObjects / trained.summary.objects, 1.0);
   const double least_rate = affordable_rate * std::max(scarcity * scarcity / 2, kCheapShare);
@@ -50,7 +51,6 @@ int choose_soft_stages(const Trained& trained, std::span<const Object> held_out,
   const std::vector<int> survivors = survivors_by_stage(trained.cascade, held_out, random);
   const double fewest = survivors[kept] - kBearableLoss * static_cast<double>(held_out.size());
   while (kept < count && survivors[kept + 1] >= fewest && stages[kept].reached_by * stages[kept].false_alarm_rate > least_rate) ++kept;
-  if (P("SHOW", 1)) fprintf(stderr, "Model kept %d rate %.2g npw %.0f\n", kept, kept < count ? stages[kept].reached_by : 0, nodes_per_window);
   return count - kept;
 }
 

@@ -7,7 +7,7 @@
 // refiner does not, but takes far longer over each window. These choose where one hands over to the other.
 namespace haarrier {
 
-/// As many as lose held-out objects, short of making the refiner the slower of the two.
+/// As many as lose held-out objects, as far as the refiner can afford.
 int choose_soft_stages(const Trained& trained, std::span<const Object> held_out, Random random);
 
 /// Of the false alarms that were mined, stage by stage, keeps up to `count` like those that the refiner will meet.

@@ -6,16 +6,16 @@
 #include "detect/scanner.h"
 #include "image/resize.h"
 #include "samples/view.h"
-#include "train/tune.h"
 
 namespace haarrier {
 namespace {
 
 // A window that overlaps an object this much (IoU) is no false alarm.
-const double kNearMiss = P("NEAR", 0.3);
+constexpr double kNearMiss = 0.3;
 // A stage's negatives should come from at least this many scenes.
-const size_t kScenesPerStage = P("SPREAD", 500);
+constexpr size_t kScenesPerStage = 500;
 constexpr int kBandRows = 32;
+constexpr double kMostPixelsPerVisit = 2e6;
 
 double windows_in(const Layer& layer, int rows) {
   return 1.0 * divide_up(layer.positions.width, layer.step) * divide_up(rows, layer.step);
@@ -56,15 +56,15 @@ Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request
 
   // Another scale factor each time gives other windows.
   std::vector<Layer> layers;
-  static const double sf = P("MSF", 1.15);
-  plan_pyramid(prepared.cascade, scene.image.size(), {.scale_factor = random.uniform(sf, sf + 0.15)}, layers);
+  plan_pyramid(prepared.cascade, scene.image.size(), {.scale_factor = random.uniform(1.15, 1.3)}, layers);
   Mined mined{Patches(window)};
   std::vector<Window> found;
-  for (const Layer& layer : layers) {
-    const int band = plan.share < 1 ? kBandRows : prepared.layout.rows;
+ const double share = std::min(plan.share, kMostPixelsPerVisit / static_cast<double>(scene.image.pixels.size()));
+ for (const Layer& layer : layers) {
+    const int band = share < 1 ? kBandRows : prepared.layout.rows;
     const Scan scan{&prepared, layer, &found};
     for (int top = 0; top < layer.positions.height; top += band) {
-      if (!random.chance(plan.share)) continue;
+      if (!random.chance(share)) continue;
       const int bottom = std::min(top + band, layer.positions.height);
       scan_rows(scene.image, {}, {&scan, 1}, top, bottom);
       mined.windows += windows_in(layer, bottom - top);

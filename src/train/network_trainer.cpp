@@ -7,12 +7,12 @@
 #include "base/buffer.h"
 #include "base/parallel.h"
 #include "train/network_kernels.h"
-#include "train/tune.h"
 
 namespace haarrier {
 namespace {
 
 constexpr float kInputScale = 1.0F / 255;
+constexpr float kWeightDecay = 1e-3F;
 constexpr size_t kMostOutputs = 4;
 
 struct Example {
@@ -48,13 +48,12 @@ class Member {
       for (size_t unit = 0; unit < kMemberUnits; ++unit) outputs_[output][unit] = (unit >> output & 1) != 0 ? 0.25F : -0.25F;
     }
     const bool judges = lesson.options.gives_log_odds;
-    const auto first_rate = static_cast<float>(judges ? P("JLR", 0.02) : P("FLR", 0.004));
-    const auto decay = static_cast<float>(judges ? P("JWD", 1e-3) : P("FWD", 1e-3));
-    dropout_ = judges ? P("DROP", 0.2) : 0;
-    const size_t steps = lesson.options.steps;
+    const float first_rate = judges ? 0.02F : 0.004F;
+ dropout_ = judges ? 0.2 : 0;
+const size_t steps = lesson.options.steps;
     for (size_t step = 0; step < steps; ++step) {
       const float rate = first_rate * static_cast<float>(steps - step) / static_cast<float>(steps);
-      pending_decay_ *= 1 - rate * decay;
+      pending_decay_ *= 1 - rate * kWeightDecay;
       learn(lesson.examples[random.below(lesson.examples.size())], rate, random);
     }
   }

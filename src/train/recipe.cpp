@@ -3,18 +3,19 @@
 #include <cmath>
 
 #include "samples/staging.h"
-#include "train/tune.h"
 
 namespace haarrier {
 namespace {
 
 // A window of this area sees enough detail for most objects, and one of the smallest area for small ones.
-const double kWindowArea = P("AREA", 30 * 30);
-const double kSmallestWindowArea = P("MINAREA", 20 * 20);
+constexpr double kWindowArea = 30 * 30;
+constexpr double kSmallestWindowArea = 20 * 20;
+constexpr double kWindowShare = 0.55;  // Of a small object's area, so that levels lie on both sides of it.
+constexpr double kMarginShare = 0.15;
 constexpr int kShortestSide = 8;
 constexpr double kLeastFirstScale = 0.25;
 // With fewer pixels than this to mine, backgrounds are generated.
-const double kWantedPixels = P("PIX", 50e6);
+constexpr double kWantedPixels = 50e6;
 
 struct Budget {
   double work;
@@ -27,13 +28,13 @@ struct Budget {
 Budget budget_for(Effort effort) {
   switch (effort) {
     case Effort::fast:
-      return {8, 4000, {600, 768, 60, 2048, 4, 3}, 8000, 100'000};
+      return {7, 4000, {600, 768, 60, 2048, 4, 3}, 8000, 100'000};
     case Effort::normal:
-      return {P("WORK", 50), size_t(P("NS", 10000)), {size_t(P("RF", 1500)), 1024, 150, 4096, 8, 6}, size_t(P("RP", 20000)), size_t(P("RS", 300'000))};
+      return {50, 10000, {1500, 1024, 150, 4096, 8, 6}, 20000, 300'000};
     case Effort::best:
       break;
   }
-  return {600, 30000, {4000, 2048, 300, 8192, 16, 8}, 80000, 2'000'000};
+  return {380, 24000, {3000, 2048, 200, 8192, 12, 8}, 60000, 2'000'000};
 }
 
 template <typename Measure>
@@ -61,7 +62,7 @@ Size size_of(double area, double aspect, int shortest) {
 // The objects' typical shape, a little smaller than the small ones among them.
 Size choose_window(std::span<const Scene* const> scenes) {
   const double aspect = quantile_of_boxes(scenes, 0.5, [](const Box& box) { return box.width / box.height; });
-  return size_of(std::clamp(P("SMALLER", 0.55) * area_quantile(scenes, 0.05), kSmallestWindowArea, kWindowArea), aspect, kShortestSide);
+  return size_of(std::clamp(kWindowShare * area_quantile(scenes, 0.05), kSmallestWindowArea, kWindowArea), aspect, kShortestSide);
 }
 
 void choose_sizes(std::span<const Scene* const> scenes, Recipe& recipe) {
@@ -70,24 +71,25 @@ void choose_sizes(std::span<const Scene* const> scenes, Recipe& recipe) {
   recipe.first_scale = std::clamp(std::floor(100 * smallest) / 100, kLeastFirstScale, 1.0);
   const double scale = std::max(0.8 * smallest, 1.0);
   recipe.smallest_object = {static_cast<int>(window.width * scale), static_cast<int>(window.height * scale)};
-  recipe.margin = static_cast<int>(P("MARGIN", 0.15) * std::min(window.width, window.height));
+  recipe.margin = static_cast<int>(kMarginShare * std::min(window.width, window.height));
 }
 
 // Crops have nothing beyond their edge to shift or turn into view, and a long object soon turns out of its box.
 Augmentation choose_augmentation(const Recipe& recipe, size_t objects, double strength) {
   const Size window = recipe.features.window;
   const double length = 1.0 * std::max(window.width, window.height) / std::min(window.width, window.height);
-  const double scarcity = objects < 300 ? P("SCARCE", 1.25) : 1;
-  return {.shift = strength * P("SHIFT", 0.04), .zoom = strength * scarcity * P("ZOOM", 0.06), .stretch = strength * scarcity * P("STRETCH", 0.05),
-          .degrees = strength * scarcity * P("DEG", 10) / length, .gamma = std::min(strength * P("GAMMA", 0.5), 1.0)};
+  const double scarcity = objects < 300 ? 1.25 : 1;
+  return {.shift = strength * 0.04, .zoom = strength * scarcity * 0.06, .stretch = strength * scarcity * 0.05,
+          .degrees = strength * scarcity * 10 / length, .gamma = std::min(strength * 0.5, 1.0)};
 }
 
-// As fine as the typical object has pixels for.
+// As fine as the typical object has pixels for. In a crop it stays clear of the edge, or it would learn that
+// objects have smeared borders.
 Refiner choose_refiner(std::span<const Scene* const> scenes, const Recipe& recipe) {
   const Size window = recipe.features.window;
-  Refiner refiner{.cells = size_of(P("CELLS", 64), 1.0 * window.width / window.height, 3), .context = recipe.from_crops ? -0.15 : P("CTX", 0.3)};
+  Refiner refiner{.cells = size_of(64, 1.0 * window.width / window.height, 3), .context = recipe.from_crops ? -0.15 : 0.3};
   const double side = (1 + refiner.context) * std::sqrt(area_quantile(scenes, 0.5) / refiner.cells.width / refiner.cells.height);
-  refiner.cell_pixels = std::clamp(2 * static_cast<int>(std::lrint(side / 2)), 4, int(P("CELLPX", 8)));
+  refiner.cell_pixels = std::clamp(2 * static_cast<int>(std::lrint(side / 2)), 4, 8);
   return refiner;
 }
 
@@ -108,14 +110,14 @@ Recipe choose_recipe(std::span<const Scene* const> scenes, const TrainOptions& o
                              .mode = options.features == FeatureSet::tilted ? HaarMode::all : HaarMode::core,
                              .pairs = options.features != FeatureSet::lbp},
                 .from_crops = 2 * crops > objects,
-                .generated_backgrounds = static_cast<size_t>(std::max(kWantedPixels * std::min(budget.work / 40, 1.0) - pixels, 0.0) / (320 * 240)),
-                .boost = {.learning_rate = P("LR", 0.5), .search = budget.search, .threads = options.threads},
+                .generated_backgrounds = static_cast<size_t>(std::max(kWantedPixels * std::min(budget.work / 25, 1.0) - pixels, 0.0) / (320 * 240)),
+                .boost = {.learning_rate = 0.5, .search = budget.search, .threads = options.threads},
                 .depth = options.depth,
                 .positives = budget.samples,
                 .negatives = budget.samples,
-                .hit_rate = P("HIT", 0.997),
-                .false_alarm_rate = P("FA", 0.4),
-                .most_trees = int(P("MT", 100)),
+                .hit_rate = 0.997,
+                .false_alarm_rate = 0.4,
+                .most_trees = 100,
                 .most_stages = options.most_stages,
                 .work = budget.work,
                 

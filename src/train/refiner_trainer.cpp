@@ -7,14 +7,16 @@
 #include "detect/refine.h"
 #include "samples/view.h"
 #include "train/network_trainer.h"
-#include "train/tune.h"
 
 namespace haarrier {
 namespace {
 
 // How far the cascade's boxes stray from their objects, and how far they still do once re-fitted.
-const Augmentation kBeforeFitting{.shift = P("FS", 0.14), .zoom = P("FZ", 0.22)};
-const Augmentation kAfterFitting{.shift = P("JS", 0.05), .zoom = P("JZ", 0.08), .stretch = 0.06};
+constexpr Augmentation kBeforeFitting{.shift = 0.14, .zoom = 0.22};
+constexpr Augmentation kAfterFitting{.shift = 0.05, .zoom = 0.08, .stretch = 0.06};
+// Histograms put up with more turning than rectangles do.
+constexpr double kMoreTurn = 1.3;
+constexpr double kBlurredShare = 0.25;
 // The fitter learns its corrections times this, which brings them near 1.
 constexpr float kCorrectionGain = 8;
 // A re-fitted false alarm that overlaps an object this much has become a near miss, and teaches nothing.
@@ -69,15 +71,16 @@ class RefinerTrainer {
     const double across = (placement.x - object.x - object.width / 2) / placement.column_dx;
     const double down = (placement.y - object.y - object.height / 2) / placement.row_dy;
     if (augmentation.mirror && random.chance(0.5)) placement.column_dx *= -1;
-    placement = turned(placement, random.within(P("RDEG", 1.3) * augmentation.degrees));
+    placement = turned(placement, random.within(kMoreTurn * augmentation.degrees));
     placement.x = object.x + object.width / 2 + across * placement.column_dx + down * placement.row_dx;
     placement.y = object.y + object.height / 2 + across * placement.column_dy + down * placement.row_dy;
 
     const Size size = patch_size(refiner_);
     GrayImage patch(size);
+ patch.pixels.resize(patch.pixels.size() + kVectorBytes);
     // Some as blurred as a far smaller object would be, or sharpness would pass for a sign of one.
     const bool is_large = seen.width >= size.width;
-    image.sample(placement, size, patch.pixels.data(), is_large && random.chance(P("BLUR", 0.25)) ? 2.5 : 1);
+    image.sample(placement, size, patch.pixels.data(), is_large && random.chance(kBlurredShare) ? 2.5 : 1);
     bend_tones(augmentation.gamma, random, patch);
     std::vector<uint8_t> descriptor(examples.inputs);
     describe_patch(refiner_, patch.pixels.data(), descriptor.data());
@@ -118,7 +121,8 @@ class RefinerTrainer {
       thread_local Mipmap mipmap;
       mipmap.reset(scene.image);
       for (const Origin& origin : by_image[i]) {
-        const Box box = refit(refiner_, mipmap, to_box(origin.box));
+        Box box = to_box(origin.box);
+ if (refiner_.fitter) box = refit(*refiner_.fitter, describe_box(refiner_, mipmap, box), box);
         const auto is_near = [&](const Box& object) { return iou(object, box) >= kNearMiss; };
         if (!origin.is_mirrored_object && std::any_of(scene.boxes.begin(), scene.boxes.end(), is_near)) continue;
         parts[i].add(describe_box(refiner_, mipmap, box), {{0}});

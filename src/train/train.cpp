@@ -11,7 +11,6 @@
 #include "train/chain_trainer.h"
 #include "train/handover.h"
 #include "train/holdout.h"
-#include "train/tune.h"
 #include "train/refiner_trainer.h"
 #include "train/symmetry.h"
 #include "samples/staging.h"
