@@ -50,7 +50,11 @@ target_link_libraries(haarrier PRIVATE haarrier_internal)
 
 if(NOT HAARRIER_DETECTOR_ONLY)
   haarrier_sources(sources src/io src/samples src/eval src/train src/report)
-  target_sources(haarrier PRIVATE ${sources})
+  set(models ${PROJECT_SOURCE_DIR}/models/cat.xml.gz ${PROJECT_SOURCE_DIR}/models/face.xml.gz)
+  add_custom_command(OUTPUT built_in.cpp DEPENDS ${models} cmake/EmbedModels.cmake VERBATIM
+                     COMMAND ${CMAKE_COMMAND} "-DMODELS=${models}" -DOUTPUT=built_in.cpp
+                             -P ${PROJECT_SOURCE_DIR}/cmake/EmbedModels.cmake)
+  target_sources(haarrier PRIVATE ${sources} built_in.cpp)
   target_link_libraries(haarrier PRIVATE ${HAARRIER_FORMAT_LIBRARIES})
 
   haarrier_sources(sources src/cli)

@@ -8,7 +8,7 @@
 namespace haarrier {
 
 /// Loads a cascade file of any format, a haartraining stage directory, a traincascade checkpoint folder,
-/// or one of OpenCV's stock cascades by name ("frontalface_default").
+/// a built-in model ("face", "cat"), or one of OpenCV's stock cascades by name ("frontalface_default").
 /// `window` is for stage directories, which do not record theirs.
 Cascade load_cascade(const std::filesystem::path& path_or_name, std::optional<Size> window = {});
 

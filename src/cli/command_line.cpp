@@ -58,7 +58,7 @@ void add_seed(CLI::App& app, uint64_t& seed) {
 }
 
 void add_model(CLI::App& app, const std::string& name, ModelArguments& model) {
-  app.add_option(name, model.path, "A cascade's file or folder, or a stock name such as frontalface_default")
+  app.add_option(name, model.path, "A cascade's file or folder; face or cat; or a stock name such as frontalface_default")
       ->required();
   add_size(app, "--window", model.window, "The window of a haartraining folder, which does not record it");
 }
@@ -131,7 +131,7 @@ void add_train(CLI::App& parent, TrainArguments& arguments, Action& action) {
 
 void add_detect(CLI::App& parent, DetectArguments& arguments, Action& action) {
   CLI::App& app = add_command(parent, "detect", "Find objects in images",
-                              "frontalface_default photo.jpg --draw marked.jpg");
+                              "face photo.jpg --draw marked.jpg");
   DetectOptions& options = arguments.options;
   add_model(app, "MODEL", arguments.model);
   app.add_option("INPUT", arguments.inputs, "Images, or folders of them");

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "haarrier/haarrier.h"
+#include "image/cutout.h"
+#include "image/painter.h"
 #include "io/file.h"
 #include "samples/demo_scenes.h"
 #include "support/files.h"
@@ -117,6 +119,47 @@ TEST_F(Command, ARegionAMaskOrLargestNarrowsTheSearch) {
   EXPECT_EQ(count({"--mask", "mask.png"}), 1);
   EXPECT_EQ(count({"--region", fmt::format("{:.0f},{:.0f},{:.0f},{:.0f}", owl.x - 8, owl.y - 8, owl.width + 16, owl.height + 16)}), 1);
   EXPECT_EQ(count({"--min-size", "200"}), 0);
+}
+
+TEST_F(Command, RotateFindsTurnedOwlsAndGivesTheirAngle) {
+  const Box owl = scenes[1].boxes[0];
+  for (const double angle : {-50.0, 90.0, 125.0}) {
+    GrayImage picture({300, 300});
+    warp(scenes[1].image, turned({owl.x + owl.width / 2, owl.y + owl.height / 2}, -angle), picture.size(), picture.pixels.data());
+    write_image(folder / "turned.png", picture);
+    const auto detect = [&](const char* degrees) {
+      return json::parse(run({"detect", "owl.xml", "turned.png", "--format", "jsonl", "--rotate", degrees}).out)["detections"];
+    };
+    EXPECT_EQ(detect("0").size(), 0) << angle;
+    const json found = detect("180");
+    ASSERT_EQ(found.size(), 1) << angle;
+    // The owl itself leans by up to 15 degrees.
+    EXPECT_NEAR(found[0]["angle"], angle, 22);
+    const Box box{found[0]["x"], found[0]["y"], found[0]["width"], found[0]["height"]};
+    EXPECT_GT(iou(box, {150 - owl.width / 2, 150 - owl.height / 2, owl.width, owl.height}), 0.7);
+  }
+}
+
+TEST_F(Command, TrainsOnOnePictureAndTakesItsMirrorImageForSomethingElse) {
+  GrayImage mark({120, 120}, 230);
+  Painter painter(mark, place_over({0, 0, 120, 120}, {2, 2}));
+  painter.rectangle(-0.5, 0, 0.2, 0.8, 20);
+  painter.rectangle(0.1, -0.6, 0.6, 0.2, 20);
+  painter.rectangle(0, 0, 0.4, 0.15, 20);
+  write_image(folder / "mark.png", mark);
+  const CommandResult result = run({"train", "mark.png", "-o", "mark.xml", "--effort", "fast"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("not mirrored"), HasSubstr("detectMultiScale(gray, scaleFactor=1.1, minNeighbors=")));
+
+  GrayImage scene = scenes[0].image;
+  const Quad right_way = corners_of_box({30, 40, 70, 70});
+  const Quad other = corners_of_box({190, 110, 70, 70});
+  Cutout(mark).paste(right_way, scene);
+  for (int y = 0; y < mark.height; ++y) std::reverse(mark.row(y), mark.row(y) + mark.width);
+  Cutout(mark).paste(other, scene);
+  const std::vector<Detection> found = Detector(load_cascade(folder / "mark.xml")).detect(scene);
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_GT(iou(found[0].box, {30, 40, 70, 70}), 0.7);
 }
 
 TEST_F(Command, ABadImageInABatchIsReportedAndTheRestAreDone) {

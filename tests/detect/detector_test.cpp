@@ -75,6 +75,56 @@ TEST(Detector, AModelsOwnThresholdReplacesTheNeighbourCount) {
   EXPECT_THAT(Detector(spot_cascade()).detect(image, {.min_neighbors = 1000}), IsEmpty());
 }
 
+TEST(Detector, ExtrasReachObjectsThatAreSmallerThanTheWindowOrCutByTheEdge) {
+  Cascade cascade = spot_cascade();
+  const Rect tiny{90, 90, 6, 6};
+  const Rect cut{-12, 150, 48, 48};
+  const GrayImage image = spots({tiny, cut});
+  const auto finds = [&](const Rect& object) {
+    const std::vector<Detection> found = Detector(cascade).detect(image, {.min_score = 0});
+    return std::any_of(found.begin(), found.end(), [&](const Detection& d) { return iou(d.box, intersect(object, {0, 0, 400, 300})) > 0.6; });
+  };
+  cascade.extras = Extras{};
+  EXPECT_FALSE(finds(tiny) || finds(cut));
+  cascade.extras = {.first_scale = 0.4, .margin = 4};
+  EXPECT_TRUE(finds(tiny));
+  EXPECT_TRUE(finds(cut));
+}
+
+TEST(Detector, ASoftStageLowersTheScoreAndOnlyOpenCvsGroupingHeedsIt) {
+  Cascade cascade = spot_cascade();
+  cascade.extras = Extras{};
+  const GrayImage image = spots({kSmall});
+  const double plain = Detector(cascade).detect(image).at(0).score;
+  cascade.stages.push_back({cascade.stages[0].trees, 5, 0, true});
+  cascade.extras->soft_stages = 1;
+  const Detector detector(cascade);
+  EXPECT_THAT(detector.detect(image, {.grouping = Grouping::opencv}), IsEmpty());
+  EXPECT_THAT(detector.detect(image), ElementsAre(testing::AllOf(Frames(kSmall), testing::Field(&Detection::score, testing::Lt(plain)))));
+}
+
+TEST(Detector, WithAnyExtrasGivesTheSameOnEveryTargetAndThreadCount) {
+  size_t found = 0;
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    Random random(seed);
+    test::CascadeShape shape = test::random_shape(random, static_cast<FeatureKind>(seed % 3));
+    shape.branching = false;
+    Cascade cascade = test::random_cascade(random, shape);
+    cascade.extras = test::random_extras(random, cascade.window);
+    cascade.extras->soft_stages = random.between(0, static_cast<int>(cascade.stages.size()) - 1);
+    const Detector detector(cascade);
+    const GrayImage image = test::random_image(random, {random.between(1, 130), random.between(1, 90)});
+    DetectOptions options{.scale_factor = 1.4, .min_score = 0, .rotate = seed % 5 == 0 ? 20.0 : 0, .threads = 1};
+    const std::vector<Detection> expected = detector.detect(image, options);
+    found += expected.size();
+    test::on_every_simd([&] {
+      ++options.threads;
+      EXPECT_EQ(detector.detect(image, options), expected) << "seed " << seed;
+    });
+  }
+  EXPECT_GT(found, 30);
+}
+
 TEST(Detector, LargestOnlyGivesTheLargestOfAFullSearch) {
   const Detector detector(spot_cascade());
   const GrayImage image = spots({kSmall, kLarge});
@@ -131,9 +181,12 @@ TEST(Detector, CascadesThatShareAPyramidFindWhatEachWouldAlone) {
     auto [first, image] = fruitful_case(random, FeatureKind::haar, {random.between(100, 700), random.between(80, 250)});
     std::vector<Detector> detectors = {Detector(first)};
     for (const FeatureKind kind : {FeatureKind::lbp, FeatureKind::hog, FeatureKind::haar}) {
-      detectors.emplace_back(test::random_cascade(random, test::random_shape(random, kind)));
+      Cascade other = test::random_cascade(random, test::random_shape(random, kind));
+ if (random.chance(0.4)) other.extras = test::random_extras(random, other.window);
+ detectors.emplace_back(other);
     }
-    const DetectOptions options = test::random_options(random, first.window);
+    DetectOptions options = test::random_options(random, first.window);
+ if (seed % 4 == 0) options.grouping = Grouping::score;
     const auto together = Detector::detect_each(detectors, image, options);
     for (size_t i = 0; i < detectors.size(); ++i) EXPECT_EQ(together[i], detectors[i].detect(image, options)) << "seed " << seed;
   }
@@ -180,7 +233,8 @@ TEST(Detector, NamesABadOption) {
                                                          {{.scale_factor = NAN}, "must be above 1"},
                                                          {{.scale_factor = 1.0000001}, "pyramid levels"},
                                                          {{.min_size = {-1, 5}}, "negative"},
-                                                         {{.min_score = 2}, "between 0 and 1"},
+                                                         {{.rotate = -5}, "from 0 to 360"},
+{{.min_score = 2}, "between 0 and 1"},
                                                          {{.mask = small_mask}, "the mask is 10x10"}};
   for (const auto& bad : cases) {
     EXPECT_THAT([&] { detector.detect(image, bad.first); }, ThrowsMessage<Error>(HasSubstr(bad.second)));

@@ -14,13 +14,21 @@ namespace {
 
 std::string fixture() { return read_file(test::source_dir() / "tests/io/data/version1.xml"); }
 
+Extras fixture_extras() {
+  Network judge{{}, 0.125, {0.5}, {2, -1}};
+  for (int i = 0; i < Refiner::kInputsPerCell; ++i) judge.weights.push_back(static_cast<int8_t>(8 * i - 128));
+  Network fitter = judge;
+  fitter.outputs = {1, 2, 3, 4, 5, 6, 7, 8};
+  return {{1.5, -2, 0.25, 0.75}, 0.5, 2, Refiner{{1, 1}, 6, 0.25, judge, fitter}, 1};
+}
+
 Cascade fixture_cascade() {
   return {
       FeatureKind::haar,
       {8, 6},
       {{{{{{0, 0, 8, 6}, -1}, {{4, 0, 4, 6}, 2}}}}, {{{{{2, 0, 2, 2}, -1}, {{2, 0, 1, 2}, 2}}}, true}},
       {{{{{{0, 0, -1, 0.125}}, {-1, 1}}}, -0.5, -1}, {{{{{1, 0, -1, -0.1F}}, {0.3F, -0.7F}}}, 0.75, 0, true}},
-      Extras{{1.5, -2, 0.25}}};
+      fixture_extras()};
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

@@ -1,5 +1,6 @@
 #include "haarrier/cascade_file.h"
 
+#include "io/cascade/built_in.h"
 #include "io/cascade/formats.h"
 #include "io/cascade/stock.h"
 #include "io/file.h"
@@ -57,7 +58,10 @@ Cascade load_cascade(const fs::path& path_or_name, std::optional<Size> window) {
   if (fs::exists(status) && !is_folder) return load_file(path);
   if (is_folder && is_checkpoint(path)) return read_checkpoint(path);
   if (is_folder && is_stage_directory(path)) return read_stage_directory(path, window);
-  if (could_be_stock_name(path)) {
+  for (const BuiltInModel& model : built_in_models()) {
+ if (path == model.name) return parse_cascade(model.bytes, model.name);
+}
+ if (could_be_stock_name(path)) {
     const std::vector<fs::path> folders = stock_folders();
     if (const auto stock = find_stock_cascade(path, folders)) return load_file(*stock);
     if (!is_folder) throw unknown_cascade(path, folders);

@@ -15,7 +15,28 @@
   <scoring>
    <slope>1.5</slope>
    <offset>-2.0</offset>
-   <minScore>0.25</minScore></scoring></haarrier>
+   <minScore>0.25</minScore>
+   <refinerWeight>0.75</refinerWeight></scoring>
+  <firstScale>0.5</firstScale>
+  <margin>2</margin>
+  <softStages>1</softStages>
+  <refiner>
+   <columns>1</columns>
+   <rows>1</rows>
+   <cellPixels>6</cellPixels>
+   <context>0.25</context>
+   <judge>
+    <weightScale>0.125</weightScale>
+    <biases>0.5</biases>
+    <outputs>2.0 -1.0</outputs>
+    <weights>
+     <_>-128 -120 -112 -104 -96 -88 -80 -72 -64 -56 -48 -40 -32 -24 -16 -8 0 8 16 24 32 40 48 56 64 72 80 88 96 104 112 120</_></weights></judge>
+   <fitter>
+    <weightScale>0.125</weightScale>
+    <biases>0.5</biases>
+    <outputs>1.0 2.0 3.0 4.0 5.0 6.0 7.0 8.0</outputs>
+    <weights>
+     <_>-128 -120 -112 -104 -96 -88 -80 -72 -64 -56 -48 -40 -32 -24 -16 -8 0 8 16 24 32 40 48 56 64 72 80 88 96 104 112 120</_></weights></fitter></refiner></haarrier>
  <stageNum>2</stageNum>
  <stages>
   <_>
