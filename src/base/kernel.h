@@ -19,18 +19,25 @@
 #endif
 
 #include <array>
-#include <cstddef>
+#include <atomic>
 
 #include "haarrier/simd.h"
 
 namespace haarrier {
 
-/// The version of a kernel for the instruction set in use. `versions` is in the order of Simd.
-template <typename Function>
-Function choose_kernel(const std::array<Function, 5>& versions) {
-  auto index = static_cast<size_t>(active_simd());
-  while (index > 0 && !versions[index]) --index;
-  return versions[index];
+namespace detail {
+/// active_simd() as a number, or -1 until that is first called. Kernels run for each row, so they read this.
+extern std::atomic<int> simd_in_use;
+}  // namespace detail
+
+/// The version of a kernel for the instruction set in use. `Versions` are in the order of Simd.
+template <typename Function, Function... Versions>
+Function choose_kernel() {
+  static constexpr std::array<Function, 5> kVersions = {Versions...};
+  int index = detail::simd_in_use.load(std::memory_order_relaxed);
+  if (index < 0) index = static_cast<int>(active_simd());
+  while (index > 0 && !kVersions[index]) --index;
+  return kVersions[index];
 }
 
 }  // namespace haarrier
@@ -39,7 +46,7 @@ Function choose_kernel(const std::array<Function, 5>& versions) {
 #define HAARRIER_KERNEL(name) HAARRIER_VECTOR_KERNEL(name, HWY_CHOOSE_FALLBACK(name))
 
 /// A kernel that exists only `#if HAARRIER_VECTORS`, with a plain function to take its place otherwise.
-#define HAARRIER_VECTOR_KERNEL(name, plain) choose_kernel<decltype(plain)>({plain, HAARRIER_BEST_OF(name)})
+#define HAARRIER_VECTOR_KERNEL(name, plain) choose_kernel<decltype(plain), plain, HAARRIER_BEST_OF(name)>()
 
 /// The same with nothing in its place: not to be called under Simd::scalar.
-#define HAARRIER_VECTOR_ONLY_KERNEL(name) choose_kernel<decltype(&name)>({nullptr, HAARRIER_BEST_OF(name)})
+#define HAARRIER_VECTOR_ONLY_KERNEL(name) choose_kernel<decltype(&name), nullptr, HAARRIER_BEST_OF(name)>()

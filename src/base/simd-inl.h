@@ -30,6 +30,20 @@ HWY_INLINE V pinned(V value) {
   return value;
 }
 
+/// `sum`, plus `term` in the lanes of `mask`. With mask registers that is one instruction.
+template <typename M, typename V>
+HWY_INLINE V add_where(M mask, V sum, V term) {
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (sizeof(hn::TFromV<V>) == 2) {
+    return V{_mm512_mask_add_epi16(sum.raw, mask.raw, sum.raw, term.raw)};
+  } else {
+    return V{_mm512_mask_add_epi32(sum.raw, mask.raw, sum.raw, term.raw)};
+  }
+#else
+  return hn::Add(sum, hn::IfThenElseZero(mask, term));
+#endif
+}
+
 /// The first Count offsets, read eight bytes at a time: on AMD's cores a scalar load takes a vector load's
 /// turn.
 template <int Count, typename Offset>

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "base/kernel.h"
 #include "haarrier/error.h"
 
 namespace haarrier {
@@ -30,12 +31,9 @@ Simd cap_from_environment() {
   return static_cast<Simd>(found - kNames.begin());
 }
 
-std::atomic<Simd>& active() {
-  static std::atomic<Simd> simd = best_within(cap_from_environment());
-  return simd;
-}
-
 }  // namespace
+
+std::atomic<int> detail::simd_in_use = -1;
 
 std::vector<Simd> supported_simd() {
   std::vector<Simd> supported = {Simd::scalar};
@@ -56,9 +54,12 @@ std::vector<Simd> supported_simd() {
   return supported;
 }
 
-Simd active_simd() { return active().load(std::memory_order_relaxed); }
+Simd active_simd() {
+  if (detail::simd_in_use < 0) use_simd(cap_from_environment());
+  return static_cast<Simd>(detail::simd_in_use.load());
+}
 
-void use_simd(Simd cap) { active() = best_within(cap); }
+void use_simd(Simd cap) { detail::simd_in_use = static_cast<int>(best_within(cap)); }
 
 std::string_view simd_name(Simd simd) { return kNames[static_cast<size_t>(simd)]; }
 

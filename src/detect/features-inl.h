@@ -80,29 +80,33 @@ class LbpCells {
   hn::Vec<D> sums_[3][3];
 };
 
-/// Where the code is not among `left_codes`, a set of 256 bits. `is_darker(bit)` gives the mask of the lanes
+/// Where the code is not among `codes`, which come from lbp_table. `is_darker(bit)` gives the mask of the lanes
 /// whose code has that bit clear.
 template <typename D, typename IsDarker>
-HWY_INLINE hn::Mask<D> lbp_goes_right(D d, const uint8_t* left_codes, const IsDarker& is_darker) {
+HWY_INLINE hn::Mask<D> lbp_goes_right(D d, const uint8_t* codes, const IsDarker& is_darker) {
   const hn::Repartition<uint8_t, D> bytes;
-  const hn::Repartition<uint16_t, D> words;
-  // Averaging with all ones or all zeros shifts a bit in at the top.
-  const auto gather = [&](int first, int count) HWY_ATTR {
-    auto value = hn::Zero(words);
-    HAARRIER_EACH(i, count) {
-      value = hn::AverageRound(value, hn::BitCast(words, hn::VecFromMask(d, is_darker(first + i))));
-    }
+  // The inverse of some of the code's bits, plus `base`, in each lane's low byte.
+  const auto gather = [&](int first, int count, int base) HWY_ATTR {
+#if HWY_TARGET == HWY_AVX3
+    auto value = hn::Set(d, base);
+    HAARRIER_EACH(i, count) value = add_where(is_darker(first + i), value, hn::Set(d, 1 << i));
     return value;
+#else
+    // Averaging with all ones or all zeros shifts a bit in at the top.
+    const hn::Repartition<uint16_t, D> words;
+    auto value = hn::Zero(words);
+    HAARRIER_EACH(i, count) value = hn::AverageRound(value, hn::BitCast(words, hn::VecFromMask(d, is_darker(first + i))));
+    return count == 4 ? hn::ShiftRight<12>(value) : hn::Or(hn::ShiftRight<13>(value), hn::Set(words, base));
+#endif
   };
   const auto look_up = [&](const uint8_t* table, auto index) HWY_ATTR {
     return hn::BitCast(d, hn::TableLookupBytes(hn::LoadDup128(bytes, table), hn::BitCast(bytes, index)));
   };
-  const auto byte_index = hn::Xor(hn::ShiftRight<12>(gather(3, 4)), hn::Set(words, 15));
-  const auto byte =
-      hn::IfThenElse(is_darker(7), look_up(left_codes, byte_index), look_up(left_codes + 16, byte_index));
-  // Indexed by the inverted low bits plus 8. A word's other byte has index 0, and so selects no bit.
+  const auto byte_index = gather(3, 4, 0);
+  const auto byte = hn::IfThenElse(is_darker(7), look_up(codes + 16, byte_index), look_up(codes, byte_index));
+  // A lane's other bytes have the index 0, or repeat the low one.
   alignas(16) static constexpr uint8_t kBit[16] = {0, 0, 0, 0, 0, 0, 0, 0, 128, 64, 32, 16, 8, 4, 2, 1};
-  const auto bit = look_up(kBit, hn::Or(hn::ShiftRight<13>(gather(0, 3)), hn::Set(words, 8)));
+  const auto bit = look_up(kBit, gather(0, 3, 8));
   return hn::Eq(hn::And(byte, bit), hn::Zero(d));
 }
 

@@ -48,7 +48,7 @@ struct FilterNode {
 
   // Kernels read the first eight words in one load: see Word.
   Comparison maybe_right;   ///< True for at least the windows that go right.
-  Comparison surely_right;  ///< True for no others.
+  Comparison surely_right;  ///< True for no others. A tip whose gain is negative has the two swapped.
   int16_t leaf = 0;
   int16_t gain = 0;
   std::array<int16_t, 3> weights{};
@@ -65,6 +65,7 @@ struct FilterStage {
   std::vector<FilterNode> tree_nodes;
   int16_t start = 0;  ///< What the sum starts from, beyond any carried sum.
   int16_t limit = 0;  ///< Windows pass if their sum exceeds it.
+  int16_t sure_limit = 0;  ///< They pass the Judge too if it exceeds this with each doubt settled against them.
   /// A sum that this stage leaves stands for a true one of at most `sum * unit + offset`.
   double unit = 0;
   double offset = 0;

@@ -100,7 +100,8 @@ class Router {
 template <int Count, Shape... Forms>
 class Batch {
  public:
-  static constexpr int kCount = Count;
+  
+ static constexpr bool kIsLbp = ((Forms >= Shape::small_lbp) && ...);
 
   HWY_INLINE Batch(int16_t* planes, Group* groups) : groups_(groups) {
     HAARRIER_EACH(i, Count) {
@@ -109,36 +110,40 @@ class Batch {
     }
   }
 
-  template <bool HasTrees>
-  HWY_INLINE size_t run(const FilterStage& stage, int plane_size) {
+  template <bool HasTrees, bool FindsSure>
+ HWY_INLINE size_t run(const FilterStage& stage, int plane_size, uint32_t* sure) {
     const Words d;
     const int carried = kCarriedSums * plane_size;
-    HAARRIER_EACH(i, Count) sums_[i] = splat(stage.start);
+    HAARRIER_EACH(i, Count) sums_[i] = least_sums_[i] = splat(stage.start);
     if (stage.takes_sum) {
       HAARRIER_EACH(i, Count) sums_[i] = hn::Add(sums_[i], hn::LoadU(d, windows_[i] + carried));
     }
     const FilterNode* stump = stage.stumps.data();
-    (add_stumps<Forms>(stump, stage.stumps.data() + stage.stumps.size()), ...);
+    (add_stumps<Forms, FindsSure && !kIsLbp>(stump, stage.stumps.data() + stage.stumps.size()), ...);
     if constexpr (HasTrees) add_trees(stage.tree_nodes);
     if (stage.leaves_sum) {
       HAARRIER_EACH(i, Count) hn::StoreU(sums_[i], d, windows_[i] + carried);
     }
-    size_t live = 0;
-    const Vector limit = splat(stage.limit);
+    if constexpr (FindsSure) {
+ HAARRIER_EACH(i, Count) sure[i] = bits_of(d, hn::Gt(kIsLbp ? sums_[i] : least_sums_[i], splat(stage.sure_limit)));
+}
+ size_t live = 0;
+ const Vector limit = splat(stage.limit);
     HAARRIER_EACH(i, Count)
     live += __builtin_popcount(groups_[i].live &= bits_of(d, hn::Gt(sums_[i], limit)));
     return live;
   }
 
  private:
-  template <Shape Form>
-  HWY_INLINE void add_stumps(const FilterNode*& node, const FilterNode* end) {
+  template <Shape Form, bool KeepsLeast>
+ HWY_INLINE void add_stumps(const FilterNode*& node, const FilterNode* end) {
     for (; node != end && node->shape == Form; ++node) {
       const Router<Form> router(*node);
       const Vector gain = router.template word<FilterNode::kGain>();
       HAARRIER_EACH(i, Count) {
-        sums_[i] =
-            hn::Add(sums_[i], hn::IfThenElseZero(router.route(windows_[i], norms_[i]).maybe_right, gain));
+        const Routes routes = router.route(windows_[i], norms_[i]);
+ sums_[i] = add_where(routes.maybe_right, sums_[i], gain);
+ if constexpr (KeepsLeast) least_sums_[i] = add_where(routes.surely_right, least_sums_[i], gain);
       }
     }
   }
@@ -161,7 +166,7 @@ class Batch {
         --pending;
         HAARRIER_EACH(i, Count) {
           const Vector points =
-              hn::Add(leaf, hn::IfThenElseZero(router.route(windows_[i], norms_[i]).maybe_right, gain));
+              add_where(router.route(windows_[i], norms_[i]).maybe_right, leaf, gain);
           best[i] = better(best[i], hn::And(points, here[i]));
           here[i] = (*pending)[i];
         }
@@ -234,6 +239,7 @@ class Batch {
   int16_t* windows_[Count];
   Vector norms_[Count];
   Vector sums_[Count];
+ Vector least_sums_[Count];
 };
 
 template <int Count>
@@ -241,33 +247,36 @@ using HaarBatch = Batch<Count, Shape::edge, Shape::bar, Shape::checker, Shape::a
 template <int Count>
 using LbpBatch = Batch<Count, Shape::small_lbp, Shape::medium_lbp, Shape::large_lbp>;
 
-// Takes as many whole batches from the front of `groups` as there are.
-template <typename Kind, bool HasTrees>
-HWY_NOINLINE HWY_FLATTEN size_t run_batches(const FilterStage& stage, int16_t* planes, int plane_size,
-                                            std::span<Group>& groups) {
-  const size_t whole = groups.size() / Kind::kCount * Kind::kCount;
+// Takes as many whole batches as there are, and leaves the rest to smaller ones.
+template <template <int> typename Kind, int Count, bool HasTrees, bool FindsSure>
+HWY_NOINLINE HWY_FLATTEN size_t run_batches(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups, uint32_t* sure) {
   size_t live = 0;
-  for (Group *group = groups.data(), *end = group + whole; group != end; group += Kind::kCount) {
-    live += Kind(planes, group).template run<HasTrees>(stage, plane_size);
+  size_t i = 0;
+  for (; i + Count <= groups.size(); i += Count) {
+    live += Kind<Count>(planes, &groups[i]).template run<HasTrees, FindsSure>(stage, plane_size, FindsSure ? sure + i : nullptr);
   }
-  groups = groups.subspan(whole);
+  if constexpr (Count > 1) {
+    if (i == groups.size()) return live;
+    live += run_batches<Kind, (Count > 4 ? 2 : 1), HasTrees, FindsSure>(stage, planes, plane_size, groups.subspan(i), FindsSure ? sure + i : nullptr);
+  }
   return live;
 }
 
-template <typename... Kinds>
-size_t run_in(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups) {
-  size_t live = 0;
-  ((live += (stage.tree_nodes.empty() ? run_batches<Kinds, false>
-                                      : run_batches<Kinds, true>)(stage, planes, plane_size, groups)),
-   ...);
-  return live;
+auto choose_runner(const FilterStage& stage, bool finds_sure) {
+  // As many at once as the registers allow. Fewer go down fewer branches of a deep tree.
+  constexpr bool kHasMany = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
+  constexpr int kLbpCount = kHasMany ? 3 : 2;
+  const bool has_trees = !stage.tree_nodes.empty();
+  if (stage.is_lbp && has_trees) return finds_sure ? run_batches<LbpBatch, 2, true, true> : run_batches<LbpBatch, 2, true, false>;
+  if (stage.is_lbp) return finds_sure ? run_batches<LbpBatch, kLbpCount, false, true> : run_batches<LbpBatch, kLbpCount, false, false>;
+  if (has_trees) return run_batches<HaarBatch, 4, true, false>;
+  return finds_sure ? run_batches<HaarBatch, kHasMany ? 4 : 3, false, true> : run_batches<HaarBatch, kHasMany ? 6 : 4, false, false>;
 }
 
 }  // namespace
 
-size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups) {
-  return stage.is_lbp ? run_in<LbpBatch<2>, LbpBatch<1>>(stage, planes, plane_size, groups)
-                      : run_in<HaarBatch<4>, HaarBatch<1>>(stage, planes, plane_size, groups);
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups, uint32_t* sure) {
+  return choose_runner(stage, sure != nullptr)(stage, planes, plane_size, groups, sure);
 }
 
 void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups) {
@@ -294,8 +303,8 @@ void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups)
   HAARRIER_VECTOR_ONLY_KERNEL(keep_norms_above)(least, planes, groups);
 }
 
-size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups) {
-  return HAARRIER_VECTOR_ONLY_KERNEL(run_filter_stage)(stage, planes, plane_size, groups);
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups, uint32_t* sure) {
+  return HAARRIER_VECTOR_ONLY_KERNEL(run_filter_stage)(stage, planes, plane_size, groups, sure);
 }
 
 }  // namespace haarrier

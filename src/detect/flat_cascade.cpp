@@ -16,7 +16,7 @@ void add_tree(const Cascade& cascade, const Tree& tree, const Pitches& pitches, 
         flat.splits.emplace_back(place_feature(cascade.kind, cascade.features[node.feature], pitches));
     split.threshold = node.threshold;
     split.feature = node.feature;
-    if (cascade.kind == FeatureKind::lbp) flat.left_codes.push_back(node.left_codes);
+    if (cascade.kind == FeatureKind::lbp) flat.left_codes.push_back(lbp_table(node.left_codes));
     for (const int side : {0, 1}) {
       const int link = side == 0 ? node.left : node.right;
       if (link <= 0) {

@@ -44,7 +44,7 @@ struct FlatCascade {
   FlatCascade(const Cascade& cascade, const Pitches& pitches);
 
   std::vector<Split> splits;                        ///< Parents come before their children.
-  std::vector<std::array<uint32_t, 8>> left_codes;  ///< For LBP, one set for each split.
+  std::vector<std::array<uint8_t, 32>> left_codes;  ///< For LBP, an lbp_table for each split.
   std::vector<FlatStage> stages;
 };
 

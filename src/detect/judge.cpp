@@ -45,7 +45,7 @@ inline bool Judge::goes_right(int index, const uint32_t* window, float gain) con
     return !(value * gain < split.threshold);
   } else if constexpr (Kind == FeatureKind::lbp) {
     const int code = lbp_code(window, corners, corners[4]);
-    return (flat_.left_codes[index][code / 32] >> (code % 32) & 1) == 0;
+    return (flat_.left_codes[index][31 - code / 8] >> (code % 8) & 1) == 0;
   } else {
     const float part = static_cast<float>(rect_sum(window, corners)) * gain;
     const float whole = static_cast<float>(rect_sum(window, corners + 4)) * gain;

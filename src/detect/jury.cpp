@@ -11,7 +11,7 @@ namespace {
 // The share of the windows that a stage rejects. Putting off their panel by a stage saves as much of it.
 constexpr double kDropOut = 0.4;
 // Queueing has costs of its own, and the next panel may not be full.
-constexpr double kStayBias = 1.3;
+constexpr double kStayBias = 1.6;
 
 // Cycles for one node.
 struct NodeCosts {
@@ -36,7 +36,8 @@ class Jury::Session {
     if (queues_.size() <= jury.plans_.size()) queues_.resize(stages + 1);
     for (std::vector<Waiting>& queue : queues_) queue.clear();
     panel_.reserve(panel_pitches(jury.window_).table / kPanelUnitsPerEntry * lanes_ * (jury.tilted_ ? 2 : 1));
-    scratch_.reserve(jury.largest_tree_ * lanes_);
+    clear_panel(jury.window_, panel_.data());
+ scratch_.reserve(jury.largest_tree_ * lanes_);
 
     // Most windows fail soon after where the filter left off. The few that do not then start again, exactly.
     enter(candidates);
@@ -65,9 +66,10 @@ class Jury::Session {
     const TileLayout& layout = tile_->layout();
     const int step = tile_->step();
     const auto stride = static_cast<uint32_t>(layout.stride);
-    for (const Candidate& candidate : candidates) {
-      const auto y = static_cast<int>(candidate.position / stride);
-      const auto x = static_cast<int>(candidate.position % stride) * step;
+    int y = 0;
+ for (const Candidate& candidate : candidates) {
+ while (candidate.position >= (y + 1) * stride) ++y;
+ const auto x = static_cast<int>(candidate.position - y * stride) * step;
       const float gain = window_gain(jury_->kind_, layout, tile_->tables() + layout.table_offset(x, y));
       const auto start = static_cast<uint32_t>(y * tile_->pixels().stride + x);
       if (gain != 0) queues_[candidate.stage].push_back({candidate.position, start, gain, candidate.sum});
@@ -76,7 +78,7 @@ class Jury::Session {
 
   // Those that pass every stage end in the queue after the last.
   void run_queues(bool exact) {
-    PanelRun run{jury_->flat_, jury_->nodes_.data(), panel_.data(), scratch_.data(), exact};
+    PanelRun run{jury_->flat_, (exact ? jury_->nodes_ : jury_->sorted_nodes_).data(), panel_.data(), scratch_.data(), exact};
     waiting_ = 0;
     for (size_t stage = 0; stage < jury_->plans_.size(); ++stage) waiting_ += queues_[stage].size();
     for (int stage = 0; waiting_ > 0; ++stage) {
@@ -143,7 +145,7 @@ void Jury::pack_nodes(const Cascade& cascade, std::span<const HaarForm> forms) {
   nodes_.reserve(flat_.splits.size());
   for (const Split& split : flat_.splits) {
     const Feature& feature = cascade.features[split.feature];
-    PanelNode& node = nodes_.emplace_back(PanelNode{.threshold = split.threshold, .leaves = split.leaves});
+    PanelNode& node = nodes_.emplace_back(PanelNode{.threshold = split.threshold, .leaves = split.leaves, .split = static_cast<int>(nodes_.size())});
     node.next = {static_cast<uint16_t>(split.next[0]), static_cast<uint16_t>(split.next[1])};
     if (kind_ == FeatureKind::haar && forms[split.feature].error == 0) {
       const HaarForm& form = forms[split.feature];
@@ -155,6 +157,13 @@ void Jury::pack_nodes(const Cascade& cascade, std::span<const HaarForm> forms) {
     } else {
       std::copy_n(place_feature(cascade.kind, feature, pitches).corners.begin(), node.corners.size(),
                   node.corners.begin());
+    }
+  }
+  sorted_nodes_.reserve(nodes_.size());
+  for (const FlatStage& stage : flat_.stages) {
+    for (const Shape shape : {Shape::edge, Shape::bar, Shape::checker, Shape::any_haar}) {
+      std::copy_if(nodes_.begin() + stage.starts.front(), nodes_.begin() + stage.starts.back(), std::back_inserter(sorted_nodes_),
+                   [&](const PanelNode& node) { return shape == (stage.only_stumps ? node.shape : Shape::edge); });
     }
   }
 }

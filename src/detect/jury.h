@@ -46,6 +46,7 @@ class Jury {
   FeatureKind kind_;
   bool tilted_;
   std::vector<PanelNode> nodes_;
+  std::vector<PanelNode> sorted_nodes_;
   std::vector<StagePlan> plans_;
   size_t largest_tree_ = 0;
   double panel_cost_ = 0;

@@ -137,7 +137,7 @@ class StageRunner {
       return hn::Load(Ints(), reinterpret_cast<const int32_t*>(panel_ + kScale * corners[i]));
     };
     if constexpr (Form == Shape::any_haar) {
-      const std::array<float, 3>& weights = flat_.splits[&node - nodes_].weights;
+      const std::array<float, 3>& weights = flat_.splits[node.split].weights;
       const auto part = [&](int i) HWY_ATTR {
         return hn::Mul(hn::Set(d, weights[i]), hn::ConvertTo(d, rect_sum(at, 4 * i)));
       };
@@ -151,7 +151,7 @@ class StageRunner {
     if constexpr (Kind == FeatureKind::lbp) {
       const auto corners = read_offsets<5>(node.corners.data());
       const auto cells = LbpCells<Ints>::load<kScale>(panel_, corners.data(), corners[4]);
-      const auto* codes = reinterpret_cast<const uint8_t*>(flat_.left_codes[&node - nodes_].data());
+      const auto* codes = flat_.left_codes[node.split].data();
       const auto is_darker = [&](int bit) HWY_ATTR { return hn::Lt(cells.outer(bit), cells.centre()); };
       return hn::RebindMask(Reals(), hn::Not(lbp_goes_right(Ints(), codes, is_darker)));
     } else {
@@ -173,14 +173,11 @@ class StageRunner {
 }  // namespace
 
 void build_panel(GrayView pixels, const uint32_t* starts, Size window, bool tilted, uint32_t* panel) {
-  const Ints d;
   const Pitches pitches = panel_pitches(window);
   const int row_step = pitches.row / kPanelUnitsPerEntry * kLanes;
   auto* sums = reinterpret_cast<int32_t*>(panel);
-  for (int at = 0; at < row_step; at += kLanes) hn::Store(hn::Zero(d), d, sums + at);
-  for (int y = 1; y <= window.height; ++y) hn::Store(hn::Zero(d), d, sums + y * row_step);
-
-  uint32_t order[kLanes + 1] = {};
+  
+uint32_t order[kLanes + 1] = {};
   for (int lane = 0; lane < kLanes; ++lane) order[transposed_slot<kLanes>(lane)] = starts[lane];
   constexpr int kMostQuads = HWY_TARGET == HWY_AVX3 ? 4 : 2;  // As the registers allow.
   constexpr std::array kStrips = {integrate_strip<1>, integrate_strip<2>, integrate_strip<3>,
@@ -215,6 +212,13 @@ namespace haarrier {
 int panel_lanes() {
   const auto kernel = HAARRIER_VECTOR_ONLY_KERNEL(panel_lanes);
   return kernel ? kernel() : 0;
+}
+
+void clear_panel(Size window, uint32_t* panel) {
+  const int lanes = panel_lanes();
+  const int row_step = panel_pitches(window).row / kPanelUnitsPerEntry * lanes;
+  std::fill_n(panel, row_step, 0);
+  for (int y = 1; y <= window.height; ++y) std::fill_n(panel + y * row_step, lanes, 0);
 }
 
 void build_panel(GrayView pixels, const uint32_t* starts, Size window, bool tilted, uint32_t* panel) {

@@ -28,15 +28,19 @@ struct alignas(16) PanelNode {
   std::array<uint16_t, 12> corners{};
   Shape shape = Shape::any_haar;
   std::array<uint16_t, 2> next{};
+  int split = 0;
 };
 
-/// Fills a panel with the windows that begin `starts[lane]` bytes into `pixels`.
+/// Writes the zeros along the top and the left, which every window shares.
+void clear_panel(Size window, uint32_t* panel);
+
+/// Fills a cleared panel with the windows that begin `starts[lane]` bytes into `pixels`.
 void build_panel(GrayView pixels, const uint32_t* starts, Size window, bool tilted, uint32_t* panel);
 
 /// The windows of a panel on their way through the stages.
 struct PanelRun {
   const FlatCascade& flat;
-  const PanelNode* nodes;  ///< One for each split.
+  const PanelNode* nodes;  ///< One for each split. Unless `exact`, a stage's stumps are sorted by shape.
   const uint32_t* panel;
   float* scratch;  ///< A vector for each node of the largest tree.
   /// Whether sums are the Judge's to the bit. If not they are rounded to binary32, which is quicker.

@@ -45,10 +45,10 @@ class TileScan {
 
  private:
   std::span<const Candidate> find_finalists() {
-    sieve_.reset(prepared_, tile_);
+    sieve_.reset(prepared_, tile_, scan_.layer.skips);
     for (int top = 0; top < rows_; top += kBandRows) {
       const int last = top + (std::min(kBandRows, rows_ - top) - 1) / step_ * step_;
-      tile_.extend_to(last);
+      
       sieve_.begin_band(last);
       for (int y = top; y <= last; y += step_) {
         if (mask_.empty()) {

@@ -13,12 +13,13 @@ constexpr int kMaybeFlat = static_cast<int>(10 * kNormsPerGrayLevel * (1 + kNorm
 
 }  // namespace
 
-void Sieve::reset(const PreparedCascade& prepared, const Tile& tile) {
+void Sieve::reset(const PreparedCascade& prepared, Tile& tile, bool drops_skipped) {
   prepared_ = &prepared;
   tile_ = &tile;
   lanes_ = filter_lanes();
   needs_contrast_ = prepared.cascade.kind == FeatureKind::haar;
-  rows_done_ = 0;
+  drops_skipped_ = drops_skipped;
+ rows_done_ = 0;
   planes_.reserve((kWindowPlanes + prepared.filter.planes.size()) * prepared.layout.table_size);
   first_failures_.clear();
   survivors_.clear();
@@ -28,14 +29,15 @@ void Sieve::begin_band(int last_y) {
   const TileLayout& layout = prepared_->layout;
   groups_.clear();
   const int end = last_y + layout.window.height + 1;
-  int16_t* out = &planes_[kWindowPlanes * layout.table_size];
-  for (const IntegralPlane& plane : prepared_->filter.planes) {
-    const uint32_t* table = tile_->tables() + plane.table * layout.table_size;
-    for (int row = rows_done_ * layout.stride; row < end * layout.stride; row += layout.stride) {
-      narrow_row(table + row, tile_->pixels().width + 1, plane.shift, tile_->step(), layout.stride / 2,
-                 out + row);
+  // Row by row, so that each is read while it is still in the nearest cache.
+  for (int y = rows_done_; y < end; ++y) {
+    tile_->extend_to(y - layout.window.height);
+    int16_t* out = &planes_[kWindowPlanes * layout.table_size + y * layout.stride];
+    for (const IntegralPlane& plane : prepared_->filter.planes) {
+      const uint32_t* row = tile_->tables() + plane.table * layout.table_size + y * layout.stride;
+      narrow_row(row, tile_->pixels().width + 1, plane.shift, tile_->step(), layout.stride / 2, out);
+      out += layout.table_size;
     }
-    out += layout.table_size;
   }
   rows_done_ = end;
 }
@@ -73,16 +75,39 @@ size_t Sieve::run_stage(int stage, size_t first) {
     if (needs_contrast_) keep_norms_above(kMaybeFlat, planes_.data(), failures);
   }
   const FilterStage& filter = prepared_->filter.stages_by_step[tile_->step() - 1][stage];
-  const size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size, groups);
+  const bool settles_skips = drops_skipped_ && !failures.empty() && filter.sure_limit < INT16_MAX;
+  if (settles_skips) sure_passes_.resize(groups.size());
+  size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size, groups, settles_skips ? sure_passes_.data() : nullptr);
   for (size_t i = 0; i < failures.size(); ++i) failures[i].live &= ~groups[i].live;
+  if (settles_skips) live -= drop_skipped(failures, groups);
   drop_empty(first);
   return live;
+}
+
+// A window is skipped if it follows an odd run of failures that itself follows a sure pass. Adding a run's
+// first bit to it carries over to the bit after it, and the parity of those two places is that of its length.
+// Returns about how many were dropped.
+size_t Sieve::drop_skipped(std::span<const Group> failures, std::span<Group> groups) const {
+  constexpr uint64_t kEven = 0x5555555555555555;
+  size_t dropped = 0;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    // The group before comes along, so that runs may begin there.
+    const uint64_t adjoins = i > 0 && groups[i - 1].position + lanes_ == groups[i].position;
+    const uint64_t failed = uint64_t{failures[i].live} << lanes_ | failures[i - adjoins].live * adjoins;
+    const uint64_t passed = uint64_t{sure_passes_[i]} << lanes_ | sure_passes_[i - adjoins] * adjoins;
+    const uint64_t starts = passed << 1 & failed;
+    const uint64_t skipped = (((failed + (starts & kEven)) & ~kEven) | ((failed + (starts & ~kEven)) & kEven)) & ~failed;
+    const uint32_t lost = groups[i].live & static_cast<uint32_t>(skipped >> lanes_);
+    groups[i].live &= ~lost;
+    dropped += lost != 0;
+  }
+  return dropped;
 }
 
 // Takes the groups from `first` on, which have passed `parent`, through the stages below it, and pops them.
 void Sieve::sift(int parent, size_t first) {
   const std::vector<std::vector<int>>& children = prepared_->children;
-  for (size_t live = lanes_ * (groups_.size() - first); live > 0 && !children[parent + 1].empty();) {
+  for (size_t live = lanes_ * (groups_.size() - first); groups_.size() > first && !children[parent + 1].empty();) {
     const std::vector<int>& next = children[parent + 1];
     const int stage = next.back();
     // Merging takes as long as a Haar node, and gains little while the groups are well filled.

@@ -11,9 +11,10 @@ namespace haarrier {
 /// A window's position is its offset in a plane: `y * stride + x / step`.
 class Sieve {
  public:
-  void reset(const PreparedCascade& prepared, const Tile& tile);
+  /// With `drops_skipped`, the filter may also drop windows that OpenCV is sure to jump over.
+ void reset(const PreparedCascade& prepared, Tile& tile, bool drops_skipped);
 
-  /// Starts a band. The tile must reach row `last_y`.
+  /// Starts a band, and extends the tile to its last row.
   void begin_band(int last_y);
   /// Enters a row's first `count` windows, or those of them for which `wanted(index)` holds.
   template <typename Wanted>
@@ -29,20 +30,23 @@ class Sieve {
 
  private:
   size_t run_stage(int stage, size_t first);
-  void sift(int parent, size_t first);
+  size_t drop_skipped(std::span<const Group> failures, std::span<Group> groups) const;
+ void sift(int parent, size_t first);
   void collect(int stage, size_t first);
   void drop_empty(size_t first);
   void merge_neighbors(size_t first);
 
   const PreparedCascade* prepared_ = nullptr;
-  const Tile* tile_ = nullptr;
+  Tile* tile_ = nullptr;
   int lanes_ = 0;
   bool needs_contrast_ = false;
-  int rows_done_ = 0;
+  bool drops_skipped_ = false;
+ int rows_done_ = 0;
   Buffer<int16_t> planes_;
   std::vector<Group> groups_;  // A stack: each branch works on a copy at the end.
   std::vector<Group> first_failures_;
-  std::vector<Candidate> survivors_;
+  std::vector<uint32_t> sure_passes_;
+ std::vector<Candidate> survivors_;
 };
 
 template <typename Wanted>

@@ -54,7 +54,7 @@ void Tile::add_row(int y) {
   slide_squares(pixels, y >= interior_rows ? pixels_.row(y - interior_rows) : black_row_.data(),
                 pixels_.width, column_squares_.data());
   const int window_y = y - interior_rows;
-  if (window_y >= 0 && window_y % step_ == 0)
+  if (window_y >= 0 && (window_y & (step_ - 1)) == 0)
     running_sum(column_squares_.data(), pixels_.width, row(kSquares, window_y));
 }
 

@@ -52,6 +52,13 @@ inline std::array<Corner, 4> corners_of(const Rect& r, bool tilted = false) {
 /// Which of an LBP grid's cells, counted row by row, gives each bit of the code.
 inline constexpr std::array<int, 8> kLbpCellOfBit = {3, 6, 7, 8, 5, 2, 1, 0};
 
+/// A node's set of codes as vectors look it up: its bytes from last to first.
+inline std::array<uint8_t, 32> lbp_table(const std::array<uint32_t, 8>& left_codes) {
+  std::array<uint8_t, 32> table{};
+  for (size_t i = 0; i < table.size(); ++i) table[31 - i] = left_codes[i / 4] >> (i % 4 * 8);
+  return table;
+}
+
 /// The part of a window over which its contrast is measured.
 inline Rect interior_of(Size window) { return {1, 1, window.width - 2, window.height - 2}; }
 

@@ -76,7 +76,7 @@ constexpr int kBlockPixels = 8;
 struct ColumnPlan {
   int passes = 1;
   int padded_width = 0;
-  Buffer<int> starts;          // [pass][block]: where the block's 16 bytes begin.
+  Buffer<uint32_t> starts;          // [pass][block]: where the block's 16 bytes begin.
   Buffer<uint16_t> shuffles;   // [pass][pixel]: two byte indices, 0x80 for none.
   Buffer<uint16_t> pair_gain;  // [pixel]: see blend_pair.
   Buffer<uint16_t> high_gain;
@@ -93,7 +93,7 @@ struct ColumnPlan {
     high_gain.reserve(padded_width);
     for (int block = 0, x = 0; block < blocks; ++block) {
       for (int pass = 0; pass < passes; ++pass) {
-        int& start = starts[pass * blocks + block];
+        uint32_t& start = starts[pass * blocks + block];
         for (int i = 0; i < per_pass; ++i, ++x) {
           const Tap tap = axis.tap(first_column + x);
           if (i == 0) start = std::min(tap.first, source_width - kBlockBytes);
@@ -142,17 +142,23 @@ void resize_row(const ColumnPlan& plan, GrayView source, Tap rows, int width, ui
   const auto upper_gain = hn::Set(d, (256 - lower_weight) << 8);
   const auto lower_gain = hn::Set(d, lower_weight << 8);
   const size_t passes = OnePass ? 1 : plan.passes;
+  // In locals, as the compiler must assume that writing bytes changes the plan.
+  const uint32_t* all_starts = plan.starts.data();
+  const uint16_t* shuffles = plan.shuffles.data();
+  const uint16_t* pair_gains = plan.pair_gain.data();
+  const uint16_t* high_gains = plan.high_gain.data();
+  const size_t pass_stride = plan.padded_width;
   for (size_t x = 0; x < static_cast<size_t>(width); x += hn::Lanes(d)) {
     auto upper = hn::Zero(bytes);
     auto lower = hn::Zero(bytes);
-    for (size_t pass = 0, at = x; pass < passes; ++pass, at += plan.padded_width) {
-      const auto shuffle = hn::BitCast(bytes, hn::Load(d, &plan.shuffles[at]));
-      const int* starts = &plan.starts[at / kBlockPixels];
-      upper = hn::Or(upper, hn::TableLookupBytesOr0(load_blocks(bytes, upper_row, starts), shuffle));
-      lower = hn::Or(lower, hn::TableLookupBytesOr0(load_blocks(bytes, lower_row, starts), shuffle));
+    for (size_t pass = 0, at = x; pass < passes; ++pass, at += pass_stride) {
+      const auto shuffle = hn::BitCast(bytes, pinned(hn::Load(d, shuffles + at)));
+      const auto starts = read_offsets<hn::MaxLanes(Words()) / kBlockPixels>(all_starts + at / kBlockPixels);
+      upper = hn::Or(upper, hn::TableLookupBytesOr0(load_blocks(bytes, upper_row, starts.data()), shuffle));
+      lower = hn::Or(lower, hn::TableLookupBytesOr0(load_blocks(bytes, lower_row, starts.data()), shuffle));
     }
-    const auto pair_gain = hn::Load(d, &plan.pair_gain[x]);
-    const auto high_gain = hn::Load(d, &plan.high_gain[x]);
+    const auto pair_gain = pinned(hn::Load(d, pair_gains + x));
+    const auto high_gain = pinned(hn::Load(d, high_gains + x));
     const auto pixels =
         blend_rows(blend_pair(hn::BitCast(d, upper), pair_gain, high_gain),
                    blend_pair(hn::BitCast(d, lower), pair_gain, high_gain), upper_gain, lower_gain);
@@ -179,6 +185,10 @@ HWY_AFTER_NAMESPACE();
 namespace haarrier {
 
 void resize_region(GrayView source, Size size, Rect region, uint8_t* out, size_t stride) {
+  if (size == source.size() && intersect(region, source.bounds()) == region) {
+    for (int y = 0; y < region.height; ++y) std::memcpy(out + y * stride, source.row(region.y + y) + region.x, region.width);
+    return;
+  }
   HAARRIER_VECTOR_KERNEL(resize_region, &resize_plain)(source, size, region, out, stride);
 }
 

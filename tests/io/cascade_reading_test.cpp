@@ -99,7 +99,9 @@ TEST(CascadeReading, TakesYamlAsOtherProgramsSaveIt) {
   width: 8
 ...
 )";
-  EXPECT_EQ(parse_cascade(text), fixture_cascade());
+  Cascade expected = fixture_cascade();
+ expected.extras = Extras{{1.5, -2, 0.25}};
+ EXPECT_EQ(parse_cascade(text), expected);
   EXPECT_ERROR(parse_cascade(replaced(text, "  height", " height")), "cascade:16: this line is out of place");
 }
 
@@ -109,14 +111,14 @@ TEST(CascadeReading, ErrorsGiveTheLineAndTheCause) {
       {"HAAR", "SURF", "a.xml:5: featureType is \"SURF\""},
       {"<width>8</width>", "", "a.xml:3: \"width\" is missing"},
       {"</height>", "</hight>", "a.xml:6: Start-end tags mismatch"},
-      {"0.75", "0,75", "a.xml:28: \"0,75\" is not one number"},
-      {"0.75", ".Nan", "a.xml:26: stage 1: its threshold is not a number"},
-      {"0.3 ", "\n0.3x ", "a.xml:32: \"0.3x\" is not a number"},
-      {"0 -1 1 -0.1", "0 -1 1", "a.xml:31: internalNodes has 3 numbers"},
-      {"0 -1 1 -0.1", "0 -1 2 -0.1", "a.xml:31: stage 1, tree 1: it uses feature 2"},
-      {"2 0 2 2 -1.0", "2 3 2 2 -1.0", "a.xml:34: feature 1: it needs a window of 4x7"},
-      {"4 0 4 6 2.0", "4 0 4 6", "a.xml:33: this rectangle has 4 numbers"},
-      {"<rects>", "<rects><_>0 0 1 1 1</_><_>0 0 1 1 1</_>", "a.xml:33: a Haar feature has at most three"},
+      {"0.75", "0,75", "a.xml:49: \"0,75\" is not one number"},
+      {"0.75", ".Nan", "a.xml:47: stage 1: its threshold is not a number"},
+      {"0.3 ", "\n0.3x ", "a.xml:53: \"0.3x\" is not a number"},
+      {"0 -1 1 -0.1", "0 -1 1", "a.xml:52: internalNodes has 3 numbers"},
+      {"0 -1 1 -0.1", "0 -1 2 -0.1", "a.xml:52: stage 1, tree 1: it uses feature 2"},
+      {"2 0 2 2 -1.0", "2 3 2 2 -1.0", "a.xml:55: feature 1: it needs a window of 4x7"},
+      {"4 0 4 6 2.0", "4 0 4 6", "a.xml:54: this rectangle has 4 numbers"},
+      {"<rects>", "<rects><_>0 0 1 1 1</_><_>0 0 1 1 1</_>", "a.xml:54: a Haar feature has at most three"},
   };
   for (const auto& edit : cases)
     EXPECT_ERROR(parse_cascade(replaced(fixture(), edit[0], edit[1]), "a.xml"), edit[2]);
