@@ -46,10 +46,11 @@ struct Extras {
   double first_scale = 1;  ///< Below 1, the image is also enlarged, to find objects smaller than the window.
   int margin = 0;          ///< Windows may overhang the image by this many of their pixels.
   std::optional<Refiner> refiner;
-  /// The last stages, so many of them, reject nothing: their sum only weighs a window, and the refiner, which
-  /// misses less, decides. 
+  /// The last stages are there for OpenCV, and the refiner, which misses less, decides in their place. So many
+  /// are ignored, and so many before those are soft: they reject nothing, and their sum only weighs a window.
   int soft_stages = 0;
-  bool operator==(const Extras&) const = default;
+  int ignored_stages = 0;
+bool operator==(const Extras&) const = default;
 };
 
 }  // namespace haarrier

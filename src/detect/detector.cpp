@@ -49,7 +49,7 @@ void DetectOptions::validate() const {
 
 Detector::Detector(Cascade cascade) : whole_(std::make_shared<PreparedCascade>(checked(std::move(cascade)))), with_extras_(whole_) {
   const std::optional<Extras>& extras = whole_->cascade.extras;
-  if (extras && extras->soft_stages > 0) with_extras_ = std::make_shared<PreparedCascade>(with_soft_stages(whole_->cascade));
+  if (extras && extras->soft_stages + extras->ignored_stages > 0) with_extras_ = std::make_shared<PreparedCascade>(with_soft_stages(whole_->cascade));
 }
 
 const Cascade& Detector::cascade() const { return whole_->cascade; }

@@ -40,15 +40,16 @@ class Jury::Session {
  scratch_.reserve(jury.largest_tree_ * lanes_);
 
     // Most windows fail soon after where the filter left off. The few that do not then start again, exactly.
+    end_ = stages - (jury.plans_.back().rough_mark == -INFINITY && stages > 1);  // A soft stage rules nothing out.
     enter(candidates);
-    std::vector<Waiting>& passed = queues_[stages];
     run_queues(/*exact=*/false);
-    for (int stage = 0; stage < stages; ++stage) queues_[stage].clear();
-    queues_[0] = passed;
-    passed.clear();
+    queues_[0] = queues_[end_];
+    for (int stage = 1; stage <= stages; ++stage) queues_[stage].clear();
+    end_ = stages;
     run_queues(/*exact=*/true);
 
-    std::sort(passed.begin(), passed.end(),
+    std::vector<Waiting>& passed = queues_[stages];
+std::sort(passed.begin(), passed.end(),
               [](const Waiting& a, const Waiting& b) { return a.position < b.position; });
     candidates.clear();
     for (const Waiting& window : passed) candidates.push_back({window.position, stages, window.sum});
@@ -72,15 +73,15 @@ class Jury::Session {
  const auto x = static_cast<int>(candidate.position - y * stride) * step;
       const float gain = window_gain(jury_->kind_, layout, tile_->tables() + layout.table_offset(x, y));
       const auto start = static_cast<uint32_t>(y * tile_->pixels().stride + x);
-      if (gain != 0) queues_[candidate.stage].push_back({candidate.position, start, gain, candidate.sum});
+      if (gain != 0) queues_[std::min(candidate.stage, end_)].push_back({candidate.position, start, gain, candidate.sum});
     }
   }
 
-  // Those that pass every stage end in the queue after the last.
+  // Those that pass every stage before end_ are left in its queue.
   void run_queues(bool exact) {
     PanelRun run{jury_->flat_, (exact ? jury_->nodes_ : jury_->sorted_nodes_).data(), panel_.data(), scratch_.data(), exact};
     waiting_ = 0;
-    for (size_t stage = 0; stage < jury_->plans_.size(); ++stage) waiting_ += queues_[stage].size();
+    for (int stage = 0; stage < end_; ++stage) waiting_ += queues_[stage].size();
     for (int stage = 0; waiting_ > 0; ++stage) {
       for (std::span<const Waiting> rest = queues_[stage]; !rest.empty();) {
         const size_t count = std::min(lanes_, rest.size());
@@ -102,12 +103,12 @@ class Jury::Session {
     build_panel(tile_->pixels(), starts.data(), jury_->window_, jury_->tilted_, panel_.data());
 
     const std::vector<StagePlan>& plans = jury_->plans_;
-    const int end = static_cast<int>(plans.size());
+    
     uint32_t live = (1U << windows.size()) - 1;
     for (bool goes_on = true; goes_on;) {
       live &=
           run_panel_stage(run, stage, run.exact ? run.flat.stages[stage].pass_mark : plans[stage].rough_mark);
-      if (live == 0 || ++stage == end) break;
+      if (live == 0 || ++stage == end_) break;
       const double cost = plans[stage].in_panel;
       goes_on = waiting_ == 0 ||
                 std::popcount(live) * (kDropOut * jury_->panel_cost_ + cost) * kStayBias > lanes_ * cost;
@@ -115,7 +116,7 @@ class Jury::Session {
     for (; live != 0; live &= live - 1) {
       const int lane = std::countr_zero(live);
       queues_[stage].emplace_back(windows[lane]).sum = run.sums[lane];
-      waiting_ += stage < end;
+      waiting_ += stage < end_;
     }
   }
 
@@ -123,6 +124,7 @@ class Jury::Session {
   const Tile* tile_ = nullptr;
   size_t lanes_ = 0;
   size_t waiting_ = 0;
+ int end_ = 0;
   std::vector<std::vector<Waiting>> queues_;
   Buffer<uint32_t> panel_;
   Buffer<float> scratch_;
@@ -162,8 +164,10 @@ void Jury::pack_nodes(const Cascade& cascade, std::span<const HaarForm> forms) {
   sorted_nodes_.reserve(nodes_.size());
   for (const FlatStage& stage : flat_.stages) {
     for (const Shape shape : {Shape::edge, Shape::bar, Shape::checker, Shape::any_haar}) {
-      std::copy_if(nodes_.begin() + stage.starts.front(), nodes_.begin() + stage.starts.back(), std::back_inserter(sorted_nodes_),
+      const size_t first = sorted_nodes_.size();
+ std::copy_if(nodes_.begin() + stage.starts.front(), nodes_.begin() + stage.starts.back(), std::back_inserter(sorted_nodes_),
                    [&](const PanelNode& node) { return shape == (stage.only_stumps ? node.shape : Shape::edge); });
+ if (sorted_nodes_.size() > first) sorted_nodes_[first].run = static_cast<int>(sorted_nodes_.size() - first);
     }
   }
 }

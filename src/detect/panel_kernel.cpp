@@ -100,11 +100,26 @@ class StageRunner {
       for (size_t i = 1; i < stage.starts.size(); ++i) take(run_tree(stage.starts[i - 1], stage.starts[i]));
       return;
     }
-    for (const PanelNode *node = nodes_ + stage.starts.front(), *end = nodes_ + stage.starts.back();
-         node != end; ++node) {
-      const Values words = words_of(*node);
-      take(hn::IfThenElse(goes_left(*node, words), hn::Broadcast<2>(words), hn::Broadcast<3>(words)));
+    for (const PanelNode *node = nodes_ + stage.starts.front(), *end = nodes_ + stage.starts.back(); node != end;) {
+      const auto take_run = [&](auto shape) HWY_ATTR {
+        for (const PanelNode* last = node + node->run; node != last; ++node) {
+          const Values words = words_of(*node);
+          take(hn::IfThenElse(goes_left<shape()>(*node, words), hn::Broadcast<2>(words), hn::Broadcast<3>(words)));
+        }
+      };
+      with_shape(*node, take_run);
     }
+  }
+
+  // Calls `work` with the node's shape as a constant.
+  template <typename Work>
+  static HWY_INLINE auto with_shape(const PanelNode& node, const Work& work) {
+    if constexpr (Kind == FeatureKind::haar) {
+      if (node.shape == Shape::edge) return work(std::integral_constant<Shape, Shape::edge>());
+      if (node.shape == Shape::bar) return work(std::integral_constant<Shape, Shape::bar>());
+      if (node.shape == Shape::checker) return work(std::integral_constant<Shape, Shape::checker>());
+    }
+    return work(std::integral_constant<Shape, Shape::any_haar>());
   }
 
   static HWY_INLINE Values words_of(const PanelNode& node) {
@@ -123,7 +138,7 @@ class StageRunner {
           node.next[0] == 0 ? hn::Broadcast<2>(words) : hn::Load(d, slot + node.next[0] * kLanes);
       const Values right =
           node.next[1] == 0 ? hn::Broadcast<3>(words) : hn::Load(d, slot + node.next[1] * kLanes);
-      outcome = hn::IfThenElse(goes_left(node, words), left, right);
+      outcome = with_shape(node, [&](auto shape) HWY_ATTR { return hn::IfThenElse(goes_left<shape()>(node, words), left, right); });
       hn::Store(outcome, d, slot);
     }
     return outcome;
@@ -147,7 +162,8 @@ class StageRunner {
     }
   }
 
-  HWY_INLINE hn::Mask<Reals> goes_left(const PanelNode& node, Values words) const {
+  template <Shape Form>
+ HWY_INLINE hn::Mask<Reals> goes_left(const PanelNode& node, Values words) const {
     if constexpr (Kind == FeatureKind::lbp) {
       const auto corners = read_offsets<5>(node.corners.data());
       const auto cells = LbpCells<Ints>::load<kScale>(panel_, corners.data(), corners[4]);
@@ -155,11 +171,8 @@ class StageRunner {
       const auto is_darker = [&](int bit) HWY_ATTR { return hn::Lt(cells.outer(bit), cells.centre()); };
       return hn::RebindMask(Reals(), hn::Not(lbp_goes_right(Ints(), codes, is_darker)));
     } else {
-      const Values value = node.shape == Shape::edge      ? haar_value<Shape::edge>(node, words)
-                           : node.shape == Shape::bar     ? haar_value<Shape::bar>(node, words)
-                           : node.shape == Shape::checker ? haar_value<Shape::checker>(node, words)
-                                                          : haar_value<Shape::any_haar>(node, words);
-      return hn::Lt(hn::Mul(value, gains_), hn::Broadcast<0>(words));
+      const Values value = haar_value<Form>(node, words);
+return hn::Lt(hn::Mul(value, gains_), hn::Broadcast<0>(words));
     }
   }
 

@@ -26,9 +26,10 @@ struct alignas(16) PanelNode {
   int32_t weight = 0;
   std::array<float, 2> leaves{};
   std::array<uint16_t, 12> corners{};
-  Shape shape = Shape::any_haar;
   std::array<uint16_t, 2> next{};
+ Shape shape = Shape::any_haar;
   int split = 0;
+  int run = 1;  ///< So many stumps, from this one on, have the same shape.
 };
 
 /// Writes the zeros along the top and the left, which every window shares.

@@ -110,6 +110,7 @@ void Sieve::sift(int parent, size_t first) {
   for (size_t live = lanes_ * (groups_.size() - first); groups_.size() > first && !children[parent + 1].empty();) {
     const std::vector<int>& next = children[parent + 1];
     const int stage = next.back();
+ if (prepared_->cascade.stages[stage].threshold == -INFINITY && !prepared_->branches) break;
     // Merging takes as long as a Haar node, and gains little while the groups are well filled.
     const FilterStage& filter = prepared_->filter.stages_by_step[0][stage];
     const size_t work = (filter.stumps.size() + filter.tree_nodes.size()) * (filter.is_lbp ? 2 : 1);

@@ -36,7 +36,7 @@ std::optional<std::string> find_fault(const Extras& extras, Size window, int mos
   }
   if (!(extras.first_scale >= kLeastFirstScale && extras.first_scale <= 1)) return "the first scale is not from 0.1 to 1";
   if (extras.margin < 0 || extras.margin > std::min(window.width, window.height) / 2) return "the margin is not from 0 to half of the window";
-  if (extras.soft_stages < 0 || extras.soft_stages > most_soft_stages) return "the number of soft stages does not fit the cascade";
+  if (std::min(extras.soft_stages, extras.ignored_stages) < 0 || extras.soft_stages > most_soft_stages - extras.ignored_stages) return "the number of soft and ignored stages does not fit the cascade";
  if (extras.refiner && !is_sound(*extras.refiner)) return "the refiner's sizes do not agree, or a number in it is out of range";
   return std::nullopt;
 }

@@ -52,7 +52,10 @@ Cascade unfold_chains(Cascade cascade) {
 }
 
 Cascade with_soft_stages(Cascade cascade) {
-  if (!cascade.extras || cascade.extras->soft_stages == 0) return cascade;
+  if (!cascade.extras) return cascade;
+ cascade.stages.resize(cascade.stages.size() - std::exchange(cascade.extras->ignored_stages, 0));
+ drop_unused_features(cascade);
+ if (cascade.extras->soft_stages == 0) return cascade;
   const size_t firm = cascade.stages.size() - std::exchange(cascade.extras->soft_stages, 0);
   Stage soft{.threshold = -INFINITY, .parent = static_cast<int>(firm) - 1, .chained = true};
   for (size_t i = firm; i < cascade.stages.size(); ++i) {

@@ -16,6 +16,9 @@ constexpr double kMostRefinerShare = 1.5;
 // A refiner that takes this share of what it can afford costs too little to save on.
 constexpr double kCheapShare = 0.08;
 
+// More would cost time and add little to what the refiner sees.
+constexpr int kEnoughSoftTrees = 120;
+
 // For each number of stages, how many of the objects have a window near them that passes so many.
 std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Object> objects, Random random) {
   constexpr int kWindowsPerObject = 12;
@@ -36,7 +39,7 @@ std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Obje
 
 }  // namespace
 
-int choose_soft_stages(const Trained& trained, std::span<const Object> held_out, Random random) {
+void hand_over(Trained& trained, std::span<const Object> held_out, Random random) {
   const std::vector<StageSummary>& stages = trained.summary.stages;
   const int count = static_cast<int>(stages.size());
   double nodes_per_window = 0;
@@ -51,13 +54,18 @@ int choose_soft_stages(const Trained& trained, std::span<const Object> held_out,
   const std::vector<int> survivors = survivors_by_stage(trained.cascade, held_out, random);
   const double fewest = survivors[kept] - kBearableLoss * static_cast<double>(held_out.size());
   while (kept < count && survivors[kept + 1] >= fewest && stages[kept].reached_by * stages[kept].false_alarm_rate > least_rate) ++kept;
-  return count - kept;
+  Extras& extras = *trained.cascade.extras;
+  extras.ignored_stages = count - kept;
+  for (int trees = 0; extras.ignored_stages > 0 && trees < kEnoughSoftTrees; --extras.ignored_stages) {
+    trees += stages[kept + extras.soft_stages++].trees;
+  }
 }
 
 void choose_false_alarms(const Trained& trained, size_t count, Random random, std::vector<Origin>& false_alarms) {
-  // Those mined for the soft stages and the one before, and earlier ones if these are too few.
-  size_t relevant = 0;
-  for (const StageSummary& stage : std::span(trained.summary.stages).last(trained.cascade.extras->soft_stages + 1)) {
+  // Those mined for the stages that it replaces and the one before, and earlier ones if these are too few.
+  const Extras& extras = *trained.cascade.extras;
+ size_t relevant = 0;
+  for (const StageSummary& stage : std::span(trained.summary.stages).last(extras.soft_stages + extras.ignored_stages + 1)) {
     relevant += stage.negatives_mined;
   }
   relevant = std::min(std::max(relevant, count), false_alarms.size());

@@ -91,7 +91,7 @@ class Training {
     if (recipe_.refiner) {
       report("training the refiner", kCascadeShare);
       const std::vector<Object> held_out = list_objects(holdout_.validation, recipe_.features.window, recipe_.margin);
-      extras.soft_stages = choose_soft_stages(trained_, held_out, random_.fork(6));
+      hand_over(trained_, held_out, random_.fork(6));
       choose_false_alarms(trained_, recipe_.refiner_negatives, random_.fork(7), false_alarms);
       extras.refiner = train_refiner(recipe_, holdout_.training, std::move(false_alarms), random_.fork(3));
     }

@@ -111,14 +111,14 @@ TEST(CascadeReading, ErrorsGiveTheLineAndTheCause) {
       {"HAAR", "SURF", "a.xml:5: featureType is \"SURF\""},
       {"<width>8</width>", "", "a.xml:3: \"width\" is missing"},
       {"</height>", "</hight>", "a.xml:6: Start-end tags mismatch"},
-      {"0.75", "0,75", "a.xml:49: \"0,75\" is not one number"},
-      {"0.75", ".Nan", "a.xml:47: stage 1: its threshold is not a number"},
-      {"0.3 ", "\n0.3x ", "a.xml:53: \"0.3x\" is not a number"},
-      {"0 -1 1 -0.1", "0 -1 1", "a.xml:52: internalNodes has 3 numbers"},
-      {"0 -1 1 -0.1", "0 -1 2 -0.1", "a.xml:52: stage 1, tree 1: it uses feature 2"},
-      {"2 0 2 2 -1.0", "2 3 2 2 -1.0", "a.xml:55: feature 1: it needs a window of 4x7"},
-      {"4 0 4 6 2.0", "4 0 4 6", "a.xml:54: this rectangle has 4 numbers"},
-      {"<rects>", "<rects><_>0 0 1 1 1</_><_>0 0 1 1 1</_>", "a.xml:54: a Haar feature has at most three"},
+      {"0.75", "0,75", "a.xml:50: \"0,75\" is not one number"},
+      {"<stageThreshold>0.75", "<stageThreshold>.Nan", "a.xml:48: stage 1: its threshold is not a number"},
+      {"0.3 ", "\n0.3x ", "a.xml:54: \"0.3x\" is not a number"},
+      {"0 -1 1 -0.1", "0 -1 1", "a.xml:53: internalNodes has 3 numbers"},
+      {"0 -1 1 -0.1", "0 -1 2 -0.1", "a.xml:53: stage 1, tree 1: it uses feature 2"},
+      {"2 0 2 2 -1.0", "2 3 2 2 -1.0", "a.xml:56: feature 1: it needs a window of 4x7"},
+      {"4 0 4 6 2.0", "4 0 4 6", "a.xml:55: this rectangle has 4 numbers"},
+      {"<rects>", "<rects><_>0 0 1 1 1</_><_>0 0 1 1 1</_>", "a.xml:55: a Haar feature has at most three"},
   };
   for (const auto& edit : cases)
     EXPECT_ERROR(parse_cascade(replaced(fixture(), edit[0], edit[1]), "a.xml"), edit[2]);

@@ -77,7 +77,7 @@ std::optional<Extras> read_extras(Value map) {
   Extras extras{.scoring = {scoring.required("slope").number(), scoring.required("offset").number(),
                             scoring.required("minScore").number(), scoring["refinerWeight"].number()},
                 .first_scale = entry["firstScale"].number(1),
-                .margin = entry["margin"].integer(), .soft_stages = entry["softStages"].integer()};
+                .margin = entry["margin"].integer(), .soft_stages = entry["softStages"].integer(), .ignored_stages = entry["ignoredStages"].integer()};
   if (const Value refiner = entry["refiner"]) extras.refiner = read_refiner(refiner);
   return extras;
 }
@@ -94,6 +94,7 @@ void write_extras(Emitter& out, const std::optional<Extras>& extras) {
   out.put("firstScale", extras->first_scale);
   out.put("margin", extras->margin);
   out.put("softStages", extras->soft_stages);
+ out.put("ignoredStages", extras->ignored_stages);
  if (extras->refiner) write_refiner(out, *extras->refiner);
   out.close();
 }

@@ -20,6 +20,7 @@
   <firstScale>0.5</firstScale>
   <margin>2</margin>
   <softStages>1</softStages>
+  <ignoredStages>0</ignoredStages>
   <refiner>
    <columns>1</columns>
    <rows>1</rows>
