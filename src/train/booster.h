@@ -3,24 +3,36 @@
 
 namespace haarrier {
 
+/// How leaves get their values, and samples their weights.
+enum class Boosting { gentle, discrete, real, logit };
+
 struct BoostOptions {
   int depth = 1;
   double learning_rate = 1;  ///< Leaves are shrunk by this. Less learns more slowly and overfits less.
   SearchEffort search;
   int threads = 0;
+  Boosting type = Boosting::gentle;
+  Impurity impurity = Impurity::squared_error;
+  int most_splits = 0;  ///< Above 0, a tree has at most this many, and grows where the next helps most.
+  /// Splits are chosen on the heaviest samples that hold this share of the weight. Leaves are fitted on all.
+  double trim_rate = 1;
+  bool balanced = true;  ///< Each class starts with half of the weight; otherwise every sample with the same.
 };
 
-/// Gentle AdaBoost: adds trees that push the positives' sums up and the negatives' down.
+/// AdaBoost: adds trees that push the positives' sums up and the negatives' down.
 class Booster {
  public:
   Booster(const FeatureSpace& space, const BoostOptions& options);
 
-  /// Goes on from the samples' sums, with half of the weight on each class.
+  /// Goes on from the samples' sums.
   void reset(const Patches& positives, const Patches& negatives);
 
   /// Fits one more tree and adds it to the sums. Its features are appended to `features`. Empty if nothing
   /// tells the samples apart.
-  std::optional<Tree> add_tree(Random& random, std::vector<Feature>& features);
+  std::optional<Tree> add_tree(Random& random, std::vector<Feature>& features, const FeatureFilter& filter = {});
+
+  /// The share of the samples that trimming left for the last tree.
+  double active_share() const { return active_share_; }
 
   /// To the bit as the detector has them.
   std::span<const double> positive_sums() const { return std::span(sums_).first(samples_.positives()); }
@@ -32,10 +44,16 @@ class Booster {
  private:
   using Members = std::vector<uint32_t>;
 
-  Mass mass_of(const Members& members) const;
-  std::optional<FoundSplit> find_split(const Members& members, Random& random);
+  struct Bud;
+
+  Mass mass_of(const Members& members, double least_weight = 0) const;
+  double trim();
+  void find_split(Bud& bud, double least_weight, Random& random, const FeatureFilter& filter);
+  std::vector<Bud> grow(Tree& tree, Random& random, std::vector<Feature>& features, const FeatureFilter& filter);
   std::array<Members, 2> divide(const Members& members, const FoundSplit& split);
-  float settle_leaf(const Members& members);
+  double leaf_value(const Members& members, double vote) const;
+  float settle_leaf(const Members& members, double vote);
+  void weigh_by_logit();
 
   const FeatureSpace& space_;
   BoostOptions options_;
@@ -45,6 +63,8 @@ class Booster {
   Members everyone_;
   std::vector<double> sums_;
   std::vector<double> weights_;
+  std::vector<double> curvatures_;  // LogitBoost's own weights. `weights_` then has the size of its gradients.
+  double active_share_ = 1;
   Buffer<float> values_;
   double encoding_work_ = 0;
 };

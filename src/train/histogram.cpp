@@ -1,5 +1,6 @@
 #include "train/histogram.h"
 
+#include <cmath>
 #include <numeric>
 
 #include "train/table_kernels.h"
@@ -35,6 +36,17 @@ struct Histogram {
   }
 };
 
+// `balance` is the positives' weight less the negatives'.
+inline double side_merit(double balance, double weight, Impurity impurity) {
+  if (weight <= 0) return 0;
+  // The squared error settles ties, of which there are many where no cut changes a side's majority.
+  if (impurity == Impurity::misclassified) return std::abs(balance) * (1 + 0x1p-10 * std::abs(balance) / weight);
+  if (impurity == Impurity::squared_error) return balance * balance / weight;
+  // Narrowed, since maths libraries differ in the last bit.
+  const auto term = [](double x) { return x > 0 ? x * static_cast<float>(std::log2(x)) : 0; };
+  return weight * (term(1 + balance / weight) + term(1 - balance / weight)) / 2;
+}
+
 struct Prefix {
   double merit = 0;
   int length = 0;
@@ -43,7 +55,7 @@ struct Prefix {
 // The best number of bins to put on the left, taking them in the order `bin_at(0)`, `bin_at(1)`...
 // A cut that could lie anywhere in a gap of empty bins goes in its middle.
 template <int Bins, typename BinAt>
-Prefix best_prefix(const Histogram<Bins>& histogram, const BinAt& bin_at) {
+Prefix best_prefix(const Histogram<Bins>& histogram, Impurity impurity, const BinAt& bin_at) {
   const Mass all = histogram.total();
   std::array<double, Bins> balance{};
   std::array<double, Bins> weight{};
@@ -62,8 +74,11 @@ Prefix best_prefix(const Histogram<Bins>& histogram, const BinAt& bin_at) {
   for (int i = 0; i < Bins; ++i) {
     const double right_balance = all.positive - all.negative - balance[i];
     const double right_weight = all.total() - weight[i];
-    const double top = balance[i] * balance[i] * right_weight + right_balance * right_balance * weight[i];
+    double top = balance[i] * balance[i] * right_weight + right_balance * right_balance * weight[i];
     const double bottom = weight[i] * right_weight;
+    if (impurity != Impurity::squared_error) {
+      top = bottom * (side_merit(balance[i], weight[i], impurity) + side_merit(right_balance, right_weight, impurity));
+    }
     if (top * best_bottom > best_top * bottom) {
       best_top = top;
       best_bottom = bottom;
@@ -77,7 +92,7 @@ Prefix best_prefix(const Histogram<Bins>& histogram, const BinAt& bin_at) {
   return best;
 }
 
-Cut cut_codes(const Histogram<kLbpCodes>& histogram, bool fine) {
+Cut cut_codes(const Histogram<kLbpCodes>& histogram, bool fine, Impurity impurity) {
   const Mass all = histogram.total();
   if (!fine) {
     // Nearly as good, without sorting: codes that lean more to the negatives than the whole go left.
@@ -91,12 +106,12 @@ Cut cut_codes(const Histogram<kLbpCodes>& histogram, bool fine) {
       left_negative += goes_left * histogram.negative[code];
     }
     const Mass left{1.0 * left_positive, 1.0 * left_negative};
-    return {left.merit() + Mass{all.positive - left.positive, all.negative - left.negative}.merit()};
+    return {merit_of(left, impurity) + merit_of({all.positive - left.positive, all.negative - left.negative}, impurity)};
   }
   std::array<std::pair<double, int>, kLbpCodes> order;
   for (int code = 0; code < kLbpCodes; ++code) order[code] = {histogram.at(code).mean(), code};
   std::sort(order.begin(), order.end());
-  const Prefix best = best_prefix(histogram, [&](int i) { return order[i].second; });
+  const Prefix best = best_prefix(histogram, impurity, [&](int i) { return order[i].second; });
   Cut cut{best.merit};
   for (int i = 0; i < best.length; ++i) cut.left_codes[order[i].second / 32] |= 1U << order[i].second % 32;
   return cut;
@@ -104,18 +119,24 @@ Cut cut_codes(const Histogram<kLbpCodes>& histogram, bool fine) {
 
 template <int Bins>
 Cut cut_values(const float* values, ValueRange range, uint16_t* bins, std::span<const Weight> weights,
-               size_t positives) {
+               size_t positives, Impurity impurity) {
   const float scale = (Bins - 0.5F) / (range.high - range.low);
   if (!(scale < 1e30F)) return {};
   bin_values(values, weights.size(), range.low, scale, bins);
-  const Prefix best = best_prefix(Histogram<Bins>(bins, weights, positives), [](int i) { return i; });
+  const Prefix best = best_prefix(Histogram<Bins>(bins, weights, positives), impurity, [](int i) { return i; });
   return {best.merit, range.low + static_cast<float>(best.length) / scale};
 }
 
 }  // namespace
 
+double merit_of(const Mass& mass, Impurity impurity) {
+  if (impurity == Impurity::squared_error) return mass.merit();
+  return side_merit(mass.positive - mass.negative, mass.total(), impurity);
+}
+
 Cut find_cut(FeatureKind kind, const Split& feature, const SampleTable& table,
-             std::span<const Weight> weights, bool fine) {
+             std::span<const Weight> weights, bool fine, Impurity impurity) {
+  if (!fine && impurity == Impurity::entropy) impurity = Impurity::squared_error;
   thread_local Buffer<float> value_buffer;
   thread_local Buffer<uint16_t> bin_buffer;
   float* values = value_buffer.reserve(table.size());
@@ -123,10 +144,10 @@ Cut find_cut(FeatureKind kind, const Split& feature, const SampleTable& table,
   const ValueRange range = feature_values(kind, feature, table, values);
   if (kind != FeatureKind::lbp) {
     return (fine ? cut_values<kFineBins> : cut_values<kCoarseBins>)(values, range, bins, weights,
-                                                                    table.positives());
+                                                                    table.positives(), impurity);
   }
   bin_values(values, table.size(), 0, 1, bins);
-  return cut_codes({bins, weights, table.positives()}, fine);
+  return cut_codes({bins, weights, table.positives()}, fine, impurity);
 }
 
 }  // namespace haarrier

@@ -20,6 +20,16 @@ struct Mass {
   double merit() const { return (positive - negative) * mean(); }
 };
 
+/// What a split should leave little of.
+enum class Impurity {
+  squared_error,  ///< Which ranks splits as the Gini index does.
+  misclassified,
+  entropy,  ///< Coarse cuts use the squared error, which ranks nearly alike and needs no logarithms.
+};
+
+/// How much less impure one side is than if its weight were shared evenly by the classes.
+double merit_of(const Mass& mass, Impurity impurity);
+
 /// The best way found to split on one feature.
 struct Cut {
   double merit = 0;  ///< Of the two sides together; 0 if the feature cannot split the samples.
@@ -30,6 +40,6 @@ struct Cut {
 /// Sorts the table's samples into bins by a feature's value, and tries a cut after each. `weights` has one
 /// for each sample. A `fine` cut has many more bins, and for LBP is the best of all sets of codes.
 Cut find_cut(FeatureKind kind, const Split& feature, const SampleTable& table,
-             std::span<const Weight> weights, bool fine);
+             std::span<const Weight> weights, bool fine, Impurity impurity = Impurity::squared_error);
 
 }  // namespace haarrier

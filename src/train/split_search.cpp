@@ -72,7 +72,7 @@ SplitSearch::Draw SplitSearch::draw(const EncodedSamples& samples, const SampleT
 }
 
 double SplitSearch::merit_of(const Feature& feature, const Draw& draw) const {
-  return find_cut(space_.kind(), space_.place(feature), draw.table, draw.weights, /*fine=*/false).merit;
+  return find_cut(space_.kind(), space_.place(feature), draw.table, draw.weights, /*fine=*/false, impurity_).merit;
 }
 
 void SplitSearch::rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep) {
@@ -87,13 +87,14 @@ void SplitSearch::rank(std::vector<Scored>& candidates, const Draw& draw, size_t
   keep_best(candidates, keep);
 }
 
-void SplitSearch::climb(std::vector<Scored>& candidates, const Draw& draw) {
+void SplitSearch::climb(std::vector<Scored>& candidates, const Draw& draw, const FeatureFilter& filter) {
   std::vector<size_t> tried(candidates.size());
   parallel_for(candidates.size(), threads_, [&](size_t i) {
     Scored& best = candidates[i];
     for (int step = 0; step < kMostClimbingSteps; ++step) {
       const double before = best.merit;
       for (const Feature& neighbor : space_.neighbors(best.feature)) {
+        if (!admits(filter, neighbor)) continue;
         if (const double merit = merit_of(neighbor, draw); merit > best.merit) best = {neighbor, merit};
         ++tried[i];
       }
@@ -105,28 +106,31 @@ void SplitSearch::climb(std::vector<Scored>& candidates, const Draw& draw) {
 }
 
 std::optional<FoundSplit> SplitSearch::find(const EncodedSamples& samples, const SampleTable& all,
-                                            std::span<const Weight> weights, Random& random) {
+                                            std::span<const Weight> weights, Random& random, const FeatureFilter& filter) {
   std::vector<Feature> features = remembered_;
+  // Those that the filter bars are kept for a search that admits them.
+  std::erase_if(remembered_, [&](const Feature& feature) { return admits(filter, feature); });
   space_.draw(effort_.random_features, random, features);
   std::vector<Scored> candidates;
   candidates.reserve(features.size());
-  for (const Feature& feature : features) candidates.push_back({feature});
+  for (const Feature& feature : features) {
+    if (admits(filter, feature)) candidates.push_back({feature});
+  }
 
   rank(candidates, draw(samples, all, weights, effort_.screening_samples, random, screening_table_),
        effort_.shortlist);
   const Draw ranking = draw(samples, all, weights, effort_.ranking_samples, random, ranking_table_);
   rank(candidates, ranking, effort_.shortlist);
-  remembered_.clear();
   for (const Scored& candidate : candidates) remembered_.push_back(candidate.feature);
 
   candidates.resize(std::min(candidates.size(), effort_.climbs));
-  climb(candidates, ranking);
+  climb(candidates, ranking, filter);
   keep_best(candidates, effort_.finalists);
 
   std::vector<FoundSplit> finalists(candidates.size());
   parallel_for(finalists.size(), threads_, [&](size_t i) {
     const Feature& feature = candidates[i].feature;
-    finalists[i] = {feature, find_cut(space_.kind(), space_.place(feature), all, weights, /*fine=*/true)};
+    finalists[i] = {feature, find_cut(space_.kind(), space_.place(feature), all, weights, /*fine=*/true, impurity_)};
   });
   work_ += static_cast<double>((3 * finalists.size() + 20) * weights.size());
   std::optional<FoundSplit> best;

@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <optional>
 
 #include "train/histogram.h"
@@ -15,6 +16,9 @@ struct SearchEffort {
   size_t finalists = 8;  ///< ... and the best of these are fitted on all samples.
 };
 
+/// Says whether a feature, in the window's pixels, may be chosen. An empty one admits all. Threads share it.
+using FeatureFilter = std::function<bool(const Feature&)>;
+
 struct FoundSplit {
   Feature feature;
   Cut cut;
@@ -24,12 +28,12 @@ struct FoundSplit {
 /// the result.
 class SplitSearch {
  public:
-  SplitSearch(const FeatureSpace& space, const SearchEffort& effort, int threads)
-      : space_(space), effort_(effort), threads_(threads) {}
+  SplitSearch(const FeatureSpace& space, const SearchEffort& effort, int threads, Impurity impurity = Impurity::squared_error)
+      : space_(space), effort_(effort), threads_(threads), impurity_(impurity) {}
 
   /// `all` holds every one of `samples`. Those of weight 0 do not count. Empty if no feature splits the rest.
   std::optional<FoundSplit> find(const EncodedSamples& samples, const SampleTable& all,
-                                 std::span<const Weight> weights, Random& random);
+                                 std::span<const Weight> weights, Random& random, const FeatureFilter& filter = {});
 
   /// The number of times so far that a feature was worked out for a sample, or that as much work was done.
   double work() const { return work_; }
@@ -45,11 +49,15 @@ class SplitSearch {
             size_t count, Random& random, SampleTable& table);
   double merit_of(const Feature& feature, const Draw& draw) const;
   void rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep);
-  void climb(std::vector<Scored>& candidates, const Draw& draw);
+  void climb(std::vector<Scored>& candidates, const Draw& draw, const FeatureFilter& filter);
+  bool admits(const FeatureFilter& filter, const Feature& feature) const {
+    return !filter || filter(space_.to_window(feature));
+  }
 
   const FeatureSpace& space_;
   SearchEffort effort_;
   int threads_;
+  Impurity impurity_;
   std::vector<Feature> remembered_;
   SampleTable screening_table_;
   SampleTable ranking_table_;

@@ -1,0 +1,4 @@
+add_executable(haarrier_training_bench main.cpp held_out.cpp)
+set_target_properties(haarrier_training_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(haarrier_training_bench PRIVATE HAARRIER_COMMAND="$<TARGET_FILE:haarrier_command>")
+target_link_libraries(haarrier_training_bench PRIVATE haarrier_test_support haarrier_opencv CLI11::CLI11)

@@ -1,0 +1,31 @@
+#pragma once
+#include <memory>
+
+#include "train/miner.h"
+
+namespace haarrier::classic {
+
+struct NegativeRequest {
+  size_t count = 0;
+  double leaf_rate = 0;      ///< The search ends early if the share of windows that pass is clearly lower.
+  double expected_rate = 1;  ///< See MiningRequest.
+  std::function<void(double windows)> on_progress;
+};
+
+/// Where a stage's negatives come from.
+class NegativeSource {
+ public:
+  virtual ~NegativeSource() = default;
+
+  /// Up to `request.count` windows that pass the cascade, with sums of 0. Fewer if the source is used up.
+  virtual Mined gather(const PreparedCascade& prepared, const NegativeRequest& request, Random& random) = 0;
+};
+
+/// Mines background images, and never gives the same window twice in one call. They are decoded in groups
+/// when first needed, and about `cache_bytes` of them are kept. `count` is the most that will be asked for.
+std::unique_ptr<NegativeSource> negatives_from_images(Dataset backgrounds, size_t count, double cache_bytes, Random random, int threads);
+
+/// Goes through the samples from the first, at each call.
+std::unique_ptr<NegativeSource> negatives_from_samples(Patches samples, int threads);
+
+}  // namespace haarrier::classic
