@@ -44,7 +44,8 @@ class Ranker {
 
 }  // namespace
 
-Accuracy judge_held_out(const Cascade& cascade, std::span<const Scene> objects, std::span<const Scene> backgrounds) {
+Accuracy judge_held_out(const Cascade& cascade, std::span<const Scene> objects,
+                        std::span<const Scene> backgrounds) {
   const Ranker rank(cascade);
   const Size window = cascade.window;
   std::vector<Rank> positives;
@@ -60,13 +61,17 @@ Accuracy judge_held_out(const Cascade& cascade, std::span<const Scene> objects, 
       const double scale = random.uniform(1, 5);
       const Size size{std::max(window.width, static_cast<int>(scene.image.width / scale)),
                       std::max(window.height, static_cast<int>(scene.image.height / scale))};
-      const Rect place{random.between(0, size.width - window.width), random.between(0, size.height - window.height), window.width, window.height};
+      const Rect place{random.between(0, size.width - window.width),
+                       random.between(0, size.height - window.height), window.width, window.height};
       negatives.push_back(rank(resize(scene.image, size, place)));
     }
   }
   std::sort(negatives.begin(), negatives.end());
   const auto share_passing = [&](const std::vector<Rank>& ranks) {
-    return 1.0 * std::count_if(ranks.begin(), ranks.end(), [&](Rank r) { return r.first == cascade.stages.size(); }) / ranks.size();
+    return 1.0 *
+           std::count_if(ranks.begin(), ranks.end(),
+                         [&](Rank r) { return r.first == cascade.stages.size(); }) /
+           ranks.size();
   };
   double wins = 0;
   for (const Rank& positive : positives) {

@@ -14,6 +14,7 @@ struct Accuracy {
 };
 
 /// Judges the scenes' objects, their mirror images, and a fixed random choice of the backgrounds' windows.
-Accuracy judge_held_out(const Cascade& cascade, std::span<const Scene> objects, std::span<const Scene> backgrounds);
+Accuracy judge_held_out(const Cascade& cascade, std::span<const Scene> objects,
+                        std::span<const Scene> backgrounds);
 
 }  // namespace haarrier::bench

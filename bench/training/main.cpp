@@ -40,7 +40,8 @@ const Job kJobs[] = {{"haar", 20, 6, ""},
 double children_cpu_seconds() {
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
-  return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1e-6 * (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+  return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+         1e-6 * (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
 double timed(const fs::path& program, const std::string& flags, const fs::path& folder) {
@@ -64,7 +65,8 @@ struct Bench {
   void split_data() {
     Dataset annotated = read_dataset(data / "train.txt");
     Dataset plain = read_backgrounds(data / "bg.txt");
-    if (annotated.images.size() <= kTrainingObjects || plain.images.size() < kTrainingBackgrounds + kHeldOutBackgrounds)
+    if (annotated.images.size() <= kTrainingObjects ||
+        plain.images.size() < kTrainingBackgrounds + kHeldOutBackgrounds)
       throw Error(data, "has too few images", "use the Oxford-IIIT Pet cats, with 400 or more backgrounds");
     std::string list;
     for (size_t i = 0; i < kTrainingBackgrounds; ++i) list += plain.images[i].path.native() + '\n';
@@ -75,11 +77,13 @@ struct Bench {
     backgrounds = load_scenes(plain);
   }
 
-  double train(const fs::path& program, const std::string& prefix, const Job& job, const std::string& out) const {
+  double train(const fs::path& program, const std::string& prefix, const Job& job,
+               const std::string& out) const {
     fs::remove_all(work / out);
     fs::create_directory(work / out);
     return timed(program,
-                 fmt::format("{} -data {} -vec {}.vec -bg bg.txt -numPos 500 -numNeg 1000 -numStages {} -w {} -h {} -numThreads 1 {}",
+                 fmt::format("{} -data {} -vec {}.vec -bg bg.txt -numPos 500 -numNeg 1000 -numStages {} -w "
+                             "{} -h {} -numThreads 1 {}",
                              prefix, out, job.side, job.stages, job.side, job.side, job.flags),
                  work);
   }
@@ -88,28 +92,34 @@ struct Bench {
     const fs::path record = work / ("opencv-" + job.name) / "cpu_seconds";
     if (!fs::exists(record)) {
       timed(opencv / "opencv_createsamples",
-            fmt::format("-info train.txt -vec \"{}/{}.vec\" -num {} -w {} -h {}", work.native(), job.side, kTrainingObjects, job.side, job.side),
+            fmt::format("-info train.txt -vec \"{}/{}.vec\" -num {} -w {} -h {}", work.native(), job.side,
+                        kTrainingObjects, job.side, job.side),
             data);
-      write_file(record, std::to_string(train(opencv / "opencv_traincascade", "", job, "opencv-" + job.name)));
+      write_file(record,
+                 std::to_string(train(opencv / "opencv_traincascade", "", job, "opencv-" + job.name)));
     }
     return std::stod(read_file(record));
   }
 
   void compare(const Job& job) const {
     const double their_seconds = opencv_seconds(job);
-    const Accuracy theirs = judge_held_out(load_cascade(work / ("opencv-" + job.name) / "cascade.xml"), objects, backgrounds);
+    const Accuracy theirs =
+        judge_held_out(load_cascade(work / ("opencv-" + job.name) / "cascade.xml"), objects, backgrounds);
     double seconds = 0;
     Accuracy ours;
     for (int seed = 1; seed <= seeds; ++seed) {
       seconds += train(HAARRIER_COMMAND, fmt::format("traincascade --seed {}", seed), job, "ours") / seeds;
       const fs::path model = work / "ours/cascade.xml";
       const Cascade cascade = load_cascade(model);
-      if (cascade.kind != FeatureKind::hog && cv::CascadeClassifier(model).empty()) throw Error(model, "OpenCV does not load it", "");
+      if (cascade.kind != FeatureKind::hog && cv::CascadeClassifier(model).empty())
+        throw Error(model, "OpenCV does not load it", "");
       const Accuracy one = judge_held_out(cascade, objects, backgrounds);
-      ours = {ours.hit_rate + one.hit_rate / seeds, ours.false_alarm_rate + one.false_alarm_rate / seeds, ours.roc_area + one.roc_area / seeds};
+      ours = {ours.hit_rate + one.hit_rate / seeds, ours.false_alarm_rate + one.false_alarm_rate / seeds,
+              ours.roc_area + one.roc_area / seeds};
     }
-    fmt::print("| {} | {:.1f} | {:.3f} | {:.0f} | {:.3f}, {:.3f} | {:.3f}, {:.3f} | {:.4f}, {:.4f} |\n", job.name, their_seconds, seconds,
-               their_seconds / seconds, theirs.roc_area, ours.roc_area, theirs.hit_rate, ours.hit_rate, theirs.false_alarm_rate, ours.false_alarm_rate);
+    fmt::print("| {} | {:.1f} | {:.3f} | {:.0f} | {:.3f}, {:.3f} | {:.3f}, {:.3f} | {:.4f}, {:.4f} |\n",
+               job.name, their_seconds, seconds, their_seconds / seconds, theirs.roc_area, ours.roc_area,
+               theirs.hit_rate, ours.hit_rate, theirs.false_alarm_rate, ours.false_alarm_rate);
     std::fflush(stdout);
   }
 };
@@ -127,7 +137,9 @@ int run(int argc, char** argv) {
   for (fs::path* path : {&bench.data, &bench.opencv, &bench.work}) *path = fs::absolute(*path);
   fs::create_directories(bench.work);
   bench.split_data();
-  fmt::print("| job | OpenCV, s | ours, s | ratio | ROC area: OpenCV, ours | hit rate | false alarm rate |\n| --- | --- | --- | --- | --- | --- | --- |\n");
+  fmt::print(
+      "| job | OpenCV, s | ours, s | ratio | ROC area: OpenCV, ours | hit rate | false alarm rate |\n| --- | "
+      "--- | --- | --- | --- | --- | --- |\n");
   for (const Job& job : kJobs) {
     if (only.empty() || std::find(only.begin(), only.end(), job.name) != only.end()) bench.compare(job);
   }

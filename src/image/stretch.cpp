@@ -7,13 +7,15 @@
 namespace haarrier {
 namespace {
 
-// Calls `add(source, share)` for each of `from` cells that cell `index` of `to` covers. Shares add up to `from`.
+// Calls `add(source, share)` for each of `from` cells that cell `index` of `to` covers. Shares add up to
+// `from`.
 template <typename Add>
 void for_each_covered(int64_t index, int64_t from, int64_t to, const Add& add) {
   const int64_t start = index * from;
   const int64_t end = start + from;
   for (int64_t source = start / to; source * to < end; ++source)
-    add(static_cast<int>(source), static_cast<uint32_t>(std::min(end, (source + 1) * to) - std::max(start, source * to)));
+    add(static_cast<int>(source),
+        static_cast<uint32_t>(std::min(end, (source + 1) * to) - std::max(start, source * to)));
 }
 
 }  // namespace
@@ -31,7 +33,8 @@ GrayImage stretch(GrayView image, Size size) {
     });
     for (int x = 0; x < size.width; ++x) {
       uint64_t sum = area / 2;
-      for_each_covered(x, image.width, size.width, [&](int source, uint64_t share) { sum += share * columns[source]; });
+      for_each_covered(x, image.width, size.width,
+                       [&](int source, uint64_t share) { sum += share * columns[source]; });
       result.row(y)[x] = static_cast<uint8_t>(sum / area);
     }
   }
@@ -42,7 +45,8 @@ GrayImage crop_to(GrayView image, const Box& box, Size size) {
   const Box inside = intersect(box, to_box(image.bounds()));
   const auto left = static_cast<int>(inside.x);
   const auto top = static_cast<int>(inside.y);
-  const Rect whole{left, top, static_cast<int>(std::ceil(inside.right())) - left, static_cast<int>(std::ceil(inside.bottom())) - top};
+  const Rect whole{left, top, static_cast<int>(std::ceil(inside.right())) - left,
+                   static_cast<int>(std::ceil(inside.bottom())) - top};
   return stretch(image.crop(intersect(whole, image.bounds())), size);
 }
 

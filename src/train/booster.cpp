@@ -32,7 +32,8 @@ double weight_above_lightest(std::vector<double> weights, double total) {
     const auto middle = first + (last - first) / 2;
     std::nth_element(first, middle, last);
     int64_t lighter = 0;
-    for (auto weight = first; weight != middle; ++weight) lighter += static_cast<int64_t>(std::min(*weight, total) * scale) + 1;
+    for (auto weight = first; weight != middle; ++weight)
+      lighter += static_cast<int64_t>(std::min(*weight, total) * scale) + 1;
     if (lighter > left) {
       last = middle;
     } else {
@@ -104,7 +105,8 @@ void Booster::weigh_by_logit() {
 Mass Booster::mass_of(const Members& members, double least_weight) const {
   Mass mass;
   for (const uint32_t i : members)
-    (i < samples_.positives() ? mass.positive : mass.negative) += weights_[i] >= least_weight ? weights_[i] : 0;
+    (i < samples_.positives() ? mass.positive : mass.negative) +=
+        weights_[i] >= least_weight ? weights_[i] : 0;
   return mass;
 }
 
@@ -116,7 +118,9 @@ double Booster::trim() {
   const double least = weight_above_lightest(weights_, (1 - options_.trim_rate) * all.total());
   const Mass active = mass_of(everyone_, least);
   if (active.positive < all.positive / 2 || active.negative < all.negative / 2) return 0;
-  active_share_ = 1.0 * std::count_if(weights_.begin(), weights_.end(), [&](double w) { return w >= least; }) / weights_.size();
+  active_share_ = 1.0 *
+                  std::count_if(weights_.begin(), weights_.end(), [&](double w) { return w >= least; }) /
+                  weights_.size();
   return least;
 }
 
@@ -130,7 +134,8 @@ void Booster::find_split(Bud& bud, double least_weight, Random& random, const Fe
   for (const uint32_t i : bud.members)
     weights[i] = weights_[i] >= least_weight ? static_cast<Weight>(weights_[i] * scale) : 0;
   bud.split = search_.find(samples_, table_, weights, random, filter);
-  if (bud.split && options_.most_splits > 0) bud.gain = bud.split->cut.merit / scale - merit_of(mass, options_.impurity);
+  if (bud.split && options_.most_splits > 0)
+    bud.gain = bud.split->cut.merit / scale - merit_of(mass, options_.impurity);
 }
 
 std::array<Booster::Members, 2> Booster::divide(const Members& members, const FoundSplit& split) {
@@ -183,7 +188,8 @@ float Booster::settle_leaf(const Members& members, double vote) {
 
 // Adds the nodes, and returns the buds that stay leaves. Without a limit on splits all gains are equal, so
 // the tree grows breadth first, which is the order of OpenCV's files.
-std::vector<Booster::Bud> Booster::grow(Tree& tree, Random& random, std::vector<Feature>& features, const FeatureFilter& filter) {
+std::vector<Booster::Bud> Booster::grow(Tree& tree, Random& random, std::vector<Feature>& features,
+                                        const FeatureFilter& filter) {
   const double least_weight = trim();
   std::vector<Bud> buds = {{everyone_}};
   find_split(buds[0], least_weight, random, filter);
@@ -210,7 +216,8 @@ std::vector<Booster::Bud> Booster::grow(Tree& tree, Random& random, std::vector<
   }
 }
 
-std::optional<Tree> Booster::add_tree(Random& random, std::vector<Feature>& features, const FeatureFilter& filter) {
+std::optional<Tree> Booster::add_tree(Random& random, std::vector<Feature>& features,
+                                      const FeatureFilter& filter) {
   Tree tree;
   const std::vector<Bud> leaves = grow(tree, random, features, filter);
   if (tree.nodes.empty()) return {};

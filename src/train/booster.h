@@ -29,7 +29,8 @@ class Booster {
 
   /// Fits one more tree and adds it to the sums. Its features are appended to `features`. Empty if nothing
   /// tells the samples apart.
-  std::optional<Tree> add_tree(Random& random, std::vector<Feature>& features, const FeatureFilter& filter = {});
+  std::optional<Tree> add_tree(Random& random, std::vector<Feature>& features,
+                               const FeatureFilter& filter = {});
 
   /// The share of the samples that trimming left for the last tree.
   double active_share() const { return active_share_; }
@@ -49,7 +50,8 @@ class Booster {
   Mass mass_of(const Members& members, double least_weight = 0) const;
   double trim();
   void find_split(Bud& bud, double least_weight, Random& random, const FeatureFilter& filter);
-  std::vector<Bud> grow(Tree& tree, Random& random, std::vector<Feature>& features, const FeatureFilter& filter);
+  std::vector<Bud> grow(Tree& tree, Random& random, std::vector<Feature>& features,
+                        const FeatureFilter& filter);
   std::array<Members, 2> divide(const Members& members, const FoundSplit& split);
   double leaf_value(const Members& members, double vote) const;
   float settle_leaf(const Members& members, double vote);
@@ -63,7 +65,8 @@ class Booster {
   Members everyone_;
   std::vector<double> sums_;
   std::vector<double> weights_;
-  std::vector<double> curvatures_;  // LogitBoost's own weights. `weights_` then has the size of its gradients.
+  std::vector<double>
+      curvatures_;  // LogitBoost's own weights. `weights_` then has the size of its gradients.
   double active_share_ = 1;
   Buffer<float> values_;
   double encoding_work_ = 0;

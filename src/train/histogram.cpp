@@ -40,7 +40,8 @@ struct Histogram {
 inline double side_merit(double balance, double weight, Impurity impurity) {
   if (weight <= 0) return 0;
   // The squared error settles ties, of which there are many where no cut changes a side's majority.
-  if (impurity == Impurity::misclassified) return std::abs(balance) * (1 + 0x1p-10 * std::abs(balance) / weight);
+  if (impurity == Impurity::misclassified)
+    return std::abs(balance) * (1 + 0x1p-10 * std::abs(balance) / weight);
   if (impurity == Impurity::squared_error) return balance * balance / weight;
   // Narrowed, since maths libraries differ in the last bit.
   const auto term = [](double x) { return x > 0 ? x * static_cast<float>(std::log2(x)) : 0; };
@@ -77,7 +78,8 @@ Prefix best_prefix(const Histogram<Bins>& histogram, Impurity impurity, const Bi
     double top = balance[i] * balance[i] * right_weight + right_balance * right_balance * weight[i];
     const double bottom = weight[i] * right_weight;
     if (impurity != Impurity::squared_error) {
-      top = bottom * (side_merit(balance[i], weight[i], impurity) + side_merit(right_balance, right_weight, impurity));
+      top = bottom *
+            (side_merit(balance[i], weight[i], impurity) + side_merit(right_balance, right_weight, impurity));
     }
     if (top * best_bottom > best_top * bottom) {
       best_top = top;
@@ -106,7 +108,8 @@ Cut cut_codes(const Histogram<kLbpCodes>& histogram, bool fine, Impurity impurit
       left_negative += goes_left * histogram.negative[code];
     }
     const Mass left{1.0 * left_positive, 1.0 * left_negative};
-    return {merit_of(left, impurity) + merit_of({all.positive - left.positive, all.negative - left.negative}, impurity)};
+    return {merit_of(left, impurity) +
+            merit_of({all.positive - left.positive, all.negative - left.negative}, impurity)};
   }
   std::array<std::pair<double, int>, kLbpCodes> order;
   for (int code = 0; code < kLbpCodes; ++code) order[code] = {histogram.at(code).mean(), code};
@@ -123,7 +126,8 @@ Cut cut_values(const float* values, ValueRange range, uint16_t* bins, std::span<
   const float scale = (Bins - 0.5F) / (range.high - range.low);
   if (!(scale < 1e30F)) return {};
   bin_values(values, weights.size(), range.low, scale, bins);
-  const Prefix best = best_prefix(Histogram<Bins>(bins, weights, positives), impurity, [](int i) { return i; });
+  const Prefix best =
+      best_prefix(Histogram<Bins>(bins, weights, positives), impurity, [](int i) { return i; });
   return {best.merit, range.low + static_cast<float>(best.length) / scale};
 }
 

@@ -72,7 +72,8 @@ SplitSearch::Draw SplitSearch::draw(const EncodedSamples& samples, const SampleT
 }
 
 double SplitSearch::merit_of(const Feature& feature, const Draw& draw) const {
-  return find_cut(space_.kind(), space_.place(feature), draw.table, draw.weights, /*fine=*/false, impurity_).merit;
+  return find_cut(space_.kind(), space_.place(feature), draw.table, draw.weights, /*fine=*/false, impurity_)
+      .merit;
 }
 
 void SplitSearch::rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep) {
@@ -106,7 +107,8 @@ void SplitSearch::climb(std::vector<Scored>& candidates, const Draw& draw, const
 }
 
 std::optional<FoundSplit> SplitSearch::find(const EncodedSamples& samples, const SampleTable& all,
-                                            std::span<const Weight> weights, Random& random, const FeatureFilter& filter) {
+                                            std::span<const Weight> weights, Random& random,
+                                            const FeatureFilter& filter) {
   std::vector<Feature> features = remembered_;
   // Those that the filter bars are kept for a search that admits them.
   std::erase_if(remembered_, [&](const Feature& feature) { return admits(filter, feature); });
@@ -130,7 +132,8 @@ std::optional<FoundSplit> SplitSearch::find(const EncodedSamples& samples, const
   std::vector<FoundSplit> finalists(candidates.size());
   parallel_for(finalists.size(), threads_, [&](size_t i) {
     const Feature& feature = candidates[i].feature;
-    finalists[i] = {feature, find_cut(space_.kind(), space_.place(feature), all, weights, /*fine=*/true, impurity_)};
+    finalists[i] = {feature,
+                    find_cut(space_.kind(), space_.place(feature), all, weights, /*fine=*/true, impurity_)};
   });
   work_ += static_cast<double>((3 * finalists.size() + 20) * weights.size());
   std::optional<FoundSplit> best;

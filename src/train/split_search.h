@@ -28,12 +28,14 @@ struct FoundSplit {
 /// the result.
 class SplitSearch {
  public:
-  SplitSearch(const FeatureSpace& space, const SearchEffort& effort, int threads, Impurity impurity = Impurity::squared_error)
+  SplitSearch(const FeatureSpace& space, const SearchEffort& effort, int threads,
+              Impurity impurity = Impurity::squared_error)
       : space_(space), effort_(effort), threads_(threads), impurity_(impurity) {}
 
   /// `all` holds every one of `samples`. Those of weight 0 do not count. Empty if no feature splits the rest.
   std::optional<FoundSplit> find(const EncodedSamples& samples, const SampleTable& all,
-                                 std::span<const Weight> weights, Random& random, const FeatureFilter& filter = {});
+                                 std::span<const Weight> weights, Random& random,
+                                 const FeatureFilter& filter = {});
 
   /// The number of times so far that a feature was worked out for a sample, or that as much work was done.
   double work() const { return work_; }

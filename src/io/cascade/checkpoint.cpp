@@ -11,6 +11,7 @@
 #include "io/cascade/model_folder.h"
 #include "io/cascade/nodes.h"
 #include "io/file.h"
+#include "io/folders.h"
 #include "model/fault.h"
 #include "model/rewrite.h"
 
@@ -178,6 +179,17 @@ std::optional<Stage> read_checkpoint_stage(const fs::path& folder, int index, Fe
 
 void write_checkpoint_stage(const fs::path& folder, int index, FeatureKind kind, const Stage& stage) {
   write_file(folder / stage_file(index), spell_stage(index, kind, stage));
+}
+
+void write_new_checkpoint_stage(const fs::path& folder, const Cascade& cascade, const FeaturePool& pool) {
+  const auto index = static_cast<int>(cascade.stages.size()) - 1;
+  const Cascade last{cascade.kind, cascade.window, cascade.features, {cascade.stages.back()}};
+  set_aside(folder / stage_file(index + 1));
+  write_checkpoint_stage(folder, index, cascade.kind, stages_in_pool(last, pool).at(0));
+}
+
+bool has_checkpoint_stages(const fs::path& folder) {
+  return is_checkpoint(folder) && is_file(folder / stage_file(0));
 }
 
 bool is_checkpoint(const fs::path& folder) { return is_file(folder / kParamsFile); }

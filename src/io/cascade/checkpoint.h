@@ -35,4 +35,12 @@ std::optional<Stage> read_checkpoint_stage(const std::filesystem::path& folder, 
 void write_checkpoint_stage(const std::filesystem::path& folder, int index, FeatureKind kind,
                             const Stage& stage);
 
+/// Writes the last stage of a cascade whose features are from `pool`. A leftover file of the stage after it
+/// is set aside, so that two runs never load as one.
+void write_new_checkpoint_stage(const std::filesystem::path& folder, const Cascade& cascade,
+                                const FeaturePool& pool);
+
+/// Whether the folder has params.xml and a first stage.
+bool has_checkpoint_stages(const std::filesystem::path& folder);
+
 }  // namespace haarrier

@@ -1,3 +1,5 @@
+#include "io/cascade/stage_directory.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +12,7 @@
 #include "io/cascade/nodes.h"
 #include "io/cascade/stage_links.h"
 #include "io/file.h"
+#include "io/folders.h"
 #include "io/text.h"
 #include "model/feature_pool.h"
 #include "model/rewrite.h"
@@ -186,6 +189,17 @@ void write_stage_directory(const Cascade& cascade, const fs::path& folder) {
     files[i] = {stage_file(i), spell_stage(cascade.stages[i], links[i], cascade.features)};
   }
   replace_model_files(folder, files, stage_file);
+}
+
+void write_new_stages(const Cascade& cascade, size_t first, const fs::path& folder) {
+  const std::vector<StageLinks> links = stage_links(cascade);
+  set_aside(folder / stage_file(static_cast<int>(links.size())));
+  // Backwards, so that none of them loads until all are there.
+  for (size_t i = links.size(); i-- > first;) {
+    const fs::path path = folder / stage_file(static_cast<int>(i));
+    create_folders(path.parent_path());
+    write_file(path, spell_stage(cascade.stages[i], links[i], cascade.features));
+  }
 }
 
 }  // namespace haarrier

@@ -18,7 +18,8 @@ Values values_of(GrayView patch, std::span<const Split> features, const TileLayo
     double value = 0;
     for (size_t part = 0; part < feature.weights.size(); ++part) {
       const int32_t* corners = &feature.corners[4 * part];
-      value += feature.weights[part] * static_cast<double>(tables[corners[0]] - tables[corners[1]] - tables[corners[2]] + tables[corners[3]]);
+      value += feature.weights[part] * static_cast<double>(tables[corners[0]] - tables[corners[1]] -
+                                                           tables[corners[2]] + tables[corners[3]]);
     }
     values.push_back(value * gain);
   }
@@ -30,7 +31,8 @@ std::pair<double, size_t> nearest(const Values& point, std::span<const Values> c
   std::pair<double, size_t> best{INFINITY, 0};
   for (size_t c = 0; c < centres.size(); ++c) {
     double distance = 0;
-    for (size_t i = 0; i < point.size(); ++i) distance += (point[i] - centres[c][i]) * (point[i] - centres[c][i]);
+    for (size_t i = 0; i < point.size(); ++i)
+      distance += (point[i] - centres[c][i]) * (point[i] - centres[c][i]);
     best = std::min(best, {distance, c});
   }
   return best;
@@ -53,10 +55,12 @@ std::vector<Values> first_centres(std::span<const Values> points, size_t count, 
 
 }  // namespace
 
-std::vector<Patches> cluster_samples(const Patches& samples, std::span<const Feature> features, size_t count, Random& random) {
+std::vector<Patches> cluster_samples(const Patches& samples, std::span<const Feature> features, size_t count,
+                                     Random& random) {
   const TileLayout layout(samples.window());
   std::vector<Split> placed;
-  for (const Feature& feature : features) placed.push_back(place_feature(FeatureKind::haar, feature, {1, layout.stride, layout.table_size}));
+  for (const Feature& feature : features)
+    placed.push_back(place_feature(FeatureKind::haar, feature, {1, layout.stride, layout.table_size}));
   std::vector<Values> points(samples.size());
   for (size_t i = 0; i < samples.size(); ++i) points[i] = values_of(samples[i], placed, layout);
 

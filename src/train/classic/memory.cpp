@@ -25,7 +25,8 @@ MemoryPlan::MemoryPlan(const Options& options, double vec_bytes, Size stored, co
   const double in_files = vec_bytes / (2.0 * stored.width * stored.height);
   const double samples = std::min<double>(options.positives, in_files) + options.negatives;
   const SearchEffort effort = search_effort(options.features);
-  const double columns = 2 * samples + effort.screening_samples + (samples > effort.ranking_samples ? effort.ranking_samples : 0);
+  const double columns = 2 * samples + effort.screening_samples +
+                         (samples > effort.ranking_samples ? effort.ranking_samples : 0);
   loading_ = kProgram + 1.5 * vec_bytes;
   training_ = kProgram + columns * FeatureSpace(options.features).entry_count() * sizeof(uint32_t) +
               (kCopiesOfPatches * samples + 3 * in_files) * area + per_thread_ + largest_image_;
@@ -35,6 +36,8 @@ double MemoryPlan::least() const { return std::max(loading_, training_); }
 
 double MemoryPlan::cache_within(double total) const { return largest_image_ + kCacheShare * spare(total); }
 
-int MemoryPlan::threads_within(double total) const { return 1 + static_cast<int>(kThreadShare * spare(total) / per_thread_); }
+int MemoryPlan::threads_within(double total) const {
+  return 1 + static_cast<int>(kThreadShare * spare(total) / per_thread_);
+}
 
 }  // namespace haarrier::classic

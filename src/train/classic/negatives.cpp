@@ -19,7 +19,8 @@ constexpr double kClearCount = 200;
 constexpr size_t kFewestScenes = 16;
 
 uint64_t fingerprint(GrayView patch) {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(patch.pixels), patch.stride * patch.height});
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(patch.pixels), patch.stride * patch.height});
 }
 
 class ImageNegatives : public NegativeSource {
@@ -28,11 +29,13 @@ class ImageNegatives : public NegativeSource {
       : cache_bytes_(cache_bytes), threads_(threads) {
     std::vector<AnnotatedImage>& images = backgrounds.images;
     random.shuffle(images);
-    const size_t groups = std::max<size_t>(1, images.size() / std::max(kSmallestGroup, count / kNegativesPerImage));
+    const size_t groups =
+        std::max<size_t>(1, images.size() / std::max(kSmallestGroup, count / kNegativesPerImage));
     const size_t group_size = divide_up(images.size(), groups);
     for (AnnotatedImage& image : images) {
       const double pixels = 1.0 * image.size.width * image.size.height;
-      if (groups_.empty() || groups_.back().files.images.size() == group_size || groups_.back().pixels + pixels > cache_bytes)
+      if (groups_.empty() || groups_.back().files.images.size() == group_size ||
+          groups_.back().pixels + pixels > cache_bytes)
         groups_.emplace_back();
       groups_.back().files.images.push_back(std::move(image));
       groups_.back().pixels += pixels;
@@ -44,19 +47,22 @@ class ImageNegatives : public NegativeSource {
     std::unordered_set<uint64_t> seen;
     const auto is_done = [&] {
       const double at_leaf_rate = total.windows * request.leaf_rate;
-      return total.patches.size() == request.count || (at_leaf_rate >= kClearCount && total.passed < at_leaf_rate);
+      return total.patches.size() == request.count ||
+             (at_leaf_rate >= kClearCount && total.passed < at_leaf_rate);
     };
     for (size_t turn = 0; turn < groups_.size() && !is_done(); ++turn) {
       Group& group = groups_[next_group_++ % groups_.size()];
       Miner miner(scenes_of(group), /*views=*/1, Random(random.next()), threads_);
       // If a few images hold most of the false alarms, a second search takes more from each.
       for (const size_t count : {request.count - total.patches.size(), 4 * request.count}) {
-        const Mined mined = miner.mine(prepared, {.count = count,
-                                                  .most_windows = std::min(kMostWindowsPerPixel * group.pixels, request.count / request.leaf_rate),
-                                                  .expected_rate = request.expected_rate,
-                                                  .on_progress = [&](double windows) {
-                                                    if (request.on_progress) request.on_progress(total.windows + windows);
-                                                  }});
+        const Mined mined = miner.mine(
+            prepared,
+            {.count = count,
+             .most_windows = std::min(kMostWindowsPerPixel * group.pixels, request.count / request.leaf_rate),
+             .expected_rate = request.expected_rate,
+             .on_progress = [&](double windows) {
+               if (request.on_progress) request.on_progress(total.windows + windows);
+             }});
         total.windows += mined.windows;
         total.passed += mined.passed;
         for (size_t i = 0; i < mined.patches.size() && total.patches.size() < request.count; ++i) {
@@ -115,7 +121,8 @@ class SampleNegatives : public NegativeSource {
 
 }  // namespace
 
-std::unique_ptr<NegativeSource> negatives_from_images(Dataset backgrounds, size_t count, double cache_bytes, Random random, int threads) {
+std::unique_ptr<NegativeSource> negatives_from_images(Dataset backgrounds, size_t count, double cache_bytes,
+                                                      Random random, int threads) {
   return std::make_unique<ImageNegatives>(std::move(backgrounds), count, cache_bytes, random, threads);
 }
 

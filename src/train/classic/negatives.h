@@ -23,7 +23,8 @@ class NegativeSource {
 
 /// Mines background images, and never gives the same window twice in one call. They are decoded in groups
 /// when first needed, and about `cache_bytes` of them are kept. `count` is the most that will be asked for.
-std::unique_ptr<NegativeSource> negatives_from_images(Dataset backgrounds, size_t count, double cache_bytes, Random random, int threads);
+std::unique_ptr<NegativeSource> negatives_from_images(Dataset backgrounds, size_t count, double cache_bytes,
+                                                      Random random, int threads);
 
 /// Goes through the samples from the first, at each call.
 std::unique_ptr<NegativeSource> negatives_from_samples(Patches samples, int threads);

@@ -10,14 +10,16 @@ constexpr size_t kPatience = 100;
 constexpr double kLeastProgress = 0.005;
 
 double count_from(double mark, std::span<const double> sums) {
-  return static_cast<double>(std::count_if(sums.begin(), sums.end(), [&](double sum) { return sum >= mark; }));
+  return static_cast<double>(
+      std::count_if(sums.begin(), sums.end(), [&](double sum) { return sum >= mark; }));
 }
 
 // Halfway from the lowest positive that must pass to the next negative below. No more negatives pass than
 // at that positive, and unseen objects have some room.
 float choose_threshold(const Booster& booster, double min_hit_rate) {
   std::vector<double> sums(booster.positive_sums().begin(), booster.positive_sums().end());
-  const auto may_fail = static_cast<size_t>((1 - static_cast<float>(min_hit_rate)) * static_cast<float>(sums.size()));
+  const auto may_fail =
+      static_cast<size_t>((1 - static_cast<float>(min_hit_rate)) * static_cast<float>(sums.size()));
   const auto lowest = sums.begin() + static_cast<ptrdiff_t>(std::min(may_fail, sums.size() - 1));
   std::nth_element(sums.begin(), lowest, sums.end());
   double below = -INFINITY;
@@ -29,8 +31,12 @@ Round judge_round(const Booster& booster, const Stage& stage, bool mirrored) {
   const std::span<const double> positives = booster.positive_sums();
   const std::span<const double> negatives = booster.negative_sums();
   const double errors = positives.size() - count_from(0, positives) + count_from(0, negatives);
-  return {booster.active_share(), mirrored, stage.threshold, count_from(pass_mark(stage), positives) / positives.size(),
-          count_from(pass_mark(stage), negatives) / negatives.size(), errors / (positives.size() + negatives.size())};
+  return {booster.active_share(),
+          mirrored,
+          stage.threshold,
+          count_from(pass_mark(stage), positives) / positives.size(),
+          count_from(pass_mark(stage), negatives) / negatives.size(),
+          errors / (positives.size() + negatives.size())};
 }
 
 FeatureFilter filter_for(const StageGoal& goal, int width, bool mirrored) {
@@ -45,14 +51,16 @@ FeatureFilter filter_for(const StageGoal& goal, int width, bool mirrored) {
 
 }  // namespace
 
-FittedStage fit_stage(Booster& booster, const Patches& positives, const Patches& negatives, const StageGoal& goal, Random& random) {
+FittedStage fit_stage(Booster& booster, const Patches& positives, const Patches& negatives,
+                      const StageGoal& goal, Random& random) {
   booster.reset(positives, negatives);
   FittedStage fitted;
   Stage& stage = fitted.stage;
   double rate_to_beat = 1 - kLeastProgress;
   for (size_t idle = 0; idle < kPatience; ++idle) {
     const bool mirrored = goal.symmetric && stage.trees.size() % 2 == 1;
-    std::optional<Tree> tree = booster.add_tree(random, fitted.features, filter_for(goal, positives.window().width, mirrored));
+    std::optional<Tree> tree =
+        booster.add_tree(random, fitted.features, filter_for(goal, positives.window().width, mirrored));
     if (!tree) break;
     stage.trees.push_back(std::move(*tree));
     stage.threshold = choose_threshold(booster, goal.min_hit_rate);

@@ -32,6 +32,7 @@ struct FittedStage {
 };
 
 /// Adds trees until the goal is met or they no longer help. The samples' sums must be 0.
-FittedStage fit_stage(Booster& booster, const Patches& positives, const Patches& negatives, const StageGoal& goal, Random& random);
+FittedStage fit_stage(Booster& booster, const Patches& positives, const Patches& negatives,
+                      const StageGoal& goal, Random& random);
 
 }  // namespace haarrier::classic

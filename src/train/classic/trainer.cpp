@@ -7,7 +7,6 @@
 #include "train/classic/clusters.h"
 #include "train/classic/vec_samples.h"
 #include "train/open_cascade.h"
-#include "train/tune.h"
 
 namespace haarrier::classic {
 namespace {
@@ -39,13 +38,16 @@ struct StageSamples {
   Gathered counts;
 };
 
-StageSamples gather(Cascade path, const Patches& positives, NegativeSource& source, const Options& options, NegativeRequest request, Random& random) {
+StageSamples gather(Cascade path, const Patches& positives, NegativeSource& source, const Options& options,
+                    NegativeRequest request, Random& random) {
   const PreparedCascade prepared(std::move(path));
   Sifted sifted = sift(positives, prepared, options.positives, options.boost.threads);
-  request.count = std::max((options.negatives * sifted.kept.size() + options.positives / 2) / options.positives,
-                           std::min(options.negatives, kFewestScaledNegatives));
+  request.count =
+      std::max((options.negatives * sifted.kept.size() + options.positives / 2) / options.positives,
+               std::min(options.negatives, kFewestScaledNegatives));
   Mined mined = source.gather(prepared, request, random);
-  const Gathered counts{sifted.kept.size(), sifted.consumed, mined.patches.size(), request.count, mined.passed / std::max(mined.windows, 1.0)};
+  const Gathered counts{sifted.kept.size(), sifted.consumed, mined.patches.size(), request.count,
+                        mined.passed / std::max(mined.windows, 1.0)};
   return {std::move(sifted.kept), std::move(mined), counts};
 }
 
@@ -71,15 +73,23 @@ BoostOptions with_effort(const Options& options) {
 
 class Trainer {
  public:
-  Trainer(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options, Observer& observer)
-      : cascade_(cascade), positives_(positives), negatives_(negatives), options_(options), observer_(observer),
-        space_(options.features), booster_(space_, with_effort(options)), random_(Random(options.seed).fork(cascade.stages.size())) {}
+  Trainer(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options,
+          Observer& observer)
+      : cascade_(cascade),
+        positives_(positives),
+        negatives_(negatives),
+        options_(options),
+        observer_(observer),
+        space_(options.features),
+        booster_(space_, with_effort(options)),
+        random_(Random(options.seed).fork(cascade.stages.size())) {}
 
   void run() {
     for (std::vector<int> open = deepest_stages(); !open.empty();) {
       std::vector<Growth> level;
       for (const int parent : open) {
-        if (const std::optional<Stop> stop = try_to_grow(parent, level)) observer_.stopped(*stop, depth_of(cascade_, parent));
+        if (const std::optional<Stop> stop = try_to_grow(parent, level))
+          observer_.stopped(*stop, depth_of(cascade_, parent));
       }
       choose_branchings(level);
       open.clear();
@@ -113,7 +123,8 @@ class Trainer {
     if (!is_first && rate <= options_.leaf_rate) return Stop::leaf_rate;
     if (!is_first && rate <= options_.break_rate) return Stop::break_rate;
     const auto least = static_cast<size_t>(is_first ? 0 : kLeastNegativeShare * counts.negatives_wanted);
-    if (counts.negatives < std::min(counts.negatives_wanted, std::max(kFewestNegatives, least))) return Stop::no_negatives;
+    if (counts.negatives < std::min(counts.negatives_wanted, std::max(kFewestNegatives, least)))
+      return Stop::no_negatives;
     return {};
   }
 
@@ -122,10 +133,12 @@ class Trainer {
     if (has_stage_limit && depth_of(cascade_, parent) >= options_.stages) return Stop::stage_limit;
     observer_.begin_stage(parent);
     const auto known = expected_rates_.find(parent);
-    const NegativeRequest request{.leaf_rate = parent < 0 ? 0 : std::max(options_.leaf_rate, options_.break_rate),
-                                  .expected_rate = known == expected_rates_.end() ? 1 : known->second,
-                                  .on_progress = [&](double windows) { observer_.mining(windows); }};
-    const StageSamples samples = gather(path_to(cascade_, parent), positives_, negatives_, options_, request, random_);
+    const NegativeRequest request{
+        .leaf_rate = parent < 0 ? 0 : std::max(options_.leaf_rate, options_.break_rate),
+        .expected_rate = known == expected_rates_.end() ? 1 : known->second,
+        .on_progress = [&](double windows) { observer_.mining(windows); }};
+    const StageSamples samples =
+        gather(path_to(cascade_, parent), positives_, negatives_, options_, request, random_);
     observer_.gathered(samples.counts);
     if (const std::optional<Stop> stop = reason_to_stop(samples, parent < 0)) return stop;
 
@@ -148,9 +161,12 @@ class Trainer {
   }
 
   // Empty if a cluster is too small, or its stage falls short.
-  std::vector<FittedStage> fit_clusters(const StageSamples& samples, std::span<const Feature> features, size_t count) {
+  std::vector<FittedStage> fit_clusters(const StageSamples& samples, std::span<const Feature> features,
+                                        size_t count) {
     const std::vector<Patches> clusters = cluster_samples(samples.positives, features, count, random_);
-    const auto is_small = [&](const Patches& cluster) { return cluster.empty() || cluster.size() < options_.least_branch; };
+    const auto is_small = [&](const Patches& cluster) {
+      return cluster.empty() || cluster.size() < options_.least_branch;
+    };
     if (std::any_of(clusters.begin(), clusters.end(), is_small)) return {};
     std::vector<FittedStage> siblings;
     for (const Patches& cluster : clusters) {
@@ -165,7 +181,8 @@ class Trainer {
       double best_saving = 1;
       std::pair<Growth*, size_t> best{};
       for (Growth& growth : level) {
-        for (size_t extra = 1; growth.chosen == 0 && extra < growth.choices.size() && extra <= spare; ++extra) {
+        for (size_t extra = 1; growth.chosen == 0 && extra < growth.choices.size() && extra <= spare;
+             ++extra) {
           const double saving = 1.0 * count_nodes(growth.choices[0]) / count_nodes(growth.choices[extra]);
           if (saving <= best_saving) continue;
           best_saving = saving;
@@ -204,19 +221,21 @@ class Trainer {
 // Larger pools have more to find, and repay a longer search.
 SearchEffort search_effort(const FeatureChoice& features) {
   const auto pool = static_cast<size_t>(FeaturePool(features.kind, features.window, features.mode).size());
-  const size_t tried = std::clamp<size_t>(pool / P("DIV", 100), P("MIN", 400), P("MAX", 4000));
+  const size_t tried = std::clamp<size_t>(pool / 100, 400, 4000);
   return {.random_features = tried,
-          .screening_samples = size_t(P("SS", 768)),
-          .shortlist = size_t(tried / P("SL", 12)),
-          .climbs = size_t(std::max(P("MC", 6), tried / P("CL", 120))),
-          .finalists = size_t(P("FI", 6))};
+          .screening_samples = 768,
+          .shortlist = tried / 12,
+          .climbs = std::max<size_t>(6, tried / 120),
+          .finalists = 6};
 }
 
-void train(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options, Observer& observer) {
+void train(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options,
+           Observer& observer) {
   Trainer(cascade, positives, negatives, options, observer).run();
 }
 
-Gathered measure(const Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options) {
+Gathered measure(const Cascade& cascade, const Patches& positives, NegativeSource& negatives,
+                 const Options& options) {
   Random random(options.seed);
   return gather(cascade, positives, negatives, options, {.leaf_rate = options.leaf_rate}, random).counts;
 }

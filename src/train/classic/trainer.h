@@ -11,11 +11,11 @@ struct Options {
   StageGoal goal;
   size_t positives = 2000;  ///< For each stage.
   size_t negatives = 1000;
-  int stages = 20;           ///< No limit if `extra_branches` is above 0.
-  double leaf_rate = 0;      ///< A branch ends once no more than this share of the windows pass it.
-  double break_rate = -1;    ///< The same, but reported apart.
-  int extra_branches = 0;    ///< Haar only. Below 0 there is no limit.
-  size_t least_branch = 500; ///< The fewest positives with which a branch may begin.
+  int stages = 20;            ///< No limit if `extra_branches` is above 0.
+  double leaf_rate = 0;       ///< A branch ends once no more than this share of the windows pass it.
+  double break_rate = -1;     ///< The same, but reported apart.
+  int extra_branches = 0;     ///< Haar only. Below 0 there is no limit.
+  size_t least_branch = 500;  ///< The fewest positives with which a branch may begin.
   uint64_t seed = 1;
 };
 
@@ -52,9 +52,11 @@ class Observer {
 };
 
 /// Adds stages below the deepest ones of `cascade`, which may have none. None of them may be chained.
-void train(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options, Observer& observer);
+void train(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options,
+           Observer& observer);
 
 /// The samples that would be gathered for a stage after the whole cascade.
-Gathered measure(const Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options);
+Gathered measure(const Cascade& cascade, const Patches& positives, NegativeSource& negatives,
+                 const Options& options);
 
 }  // namespace haarrier::classic

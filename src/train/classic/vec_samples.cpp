@@ -23,14 +23,16 @@ Size trainable_window(Size asked) {
   const double area = 1.0 * asked.width * asked.height;
   if (area <= kLargestArea && std::max(asked.width, asked.height) <= FeaturePool::kLongestSide) return asked;
   const auto side = [&](int length) {
-    return std::clamp(static_cast<int>(std::lround(length * std::sqrt(kSmallArea / area))), kShortestSmallSide, FeaturePool::kLongestSide);
+    return std::clamp(static_cast<int>(std::lround(length * std::sqrt(kSmallArea / area))),
+                      kShortestSmallSide, FeaturePool::kLongestSide);
   };
   return {side(asked.width), side(asked.height)};
 }
 
 Patches patches_of(const VecFile& vec, Size stored, Size window, int threads) {
   std::vector<GrayImage> resized(stored == window ? 0 : vec.count());
-  parallel_for(resized.size(), threads, [&](size_t i) { resized[i] = stretch(vec.sample(i, stored), window); });
+  parallel_for(resized.size(), threads,
+               [&](size_t i) { resized[i] = stretch(vec.sample(i, stored), window); });
   Patches patches(window);
   for (size_t i = 0; i < vec.count(); ++i) patches.add(resized.empty() ? vec.sample(i, stored) : resized[i]);
   return patches;
@@ -43,7 +45,8 @@ Sifted sift(const Patches& samples, const PreparedCascade& prepared, size_t coun
     std::vector<uint8_t> passes(std::min(count - sifted.kept.size(), samples.size() - first));
     parallel_for(divide_up(passes.size(), kSamplesPerJob), threads, [&](size_t job) {
       for (size_t i = job * kSamplesPerJob; i < std::min(passes.size(), (job + 1) * kSamplesPerJob); ++i) {
-        const uint32_t* tables = integrate_patch(prepared.layout, prepared.cascade.kind, prepared.has_tilted, samples[first + i]);
+        const uint32_t* tables =
+            integrate_patch(prepared.layout, prepared.cascade.kind, prepared.has_tilted, samples[first + i]);
         passes[i] = prepared.judge.judge(tables).outcome == Verdict::accepted;
       }
     });
@@ -56,7 +59,8 @@ Sifted sift(const Patches& samples, const PreparedCascade& prepared, size_t coun
 }
 
 size_t count_passing(const Patches& samples, const Cascade& cascade, int threads) {
-  const PreparedCascade prepared(cascade.stages.empty() ? open_cascade(cascade.kind, cascade.window) : cascade);
+  const PreparedCascade prepared(cascade.stages.empty() ? open_cascade(cascade.kind, cascade.window)
+                                                        : cascade);
   return sift(samples, prepared, samples.size(), threads).kept.size();
 }
 
@@ -65,7 +69,8 @@ void choose_three_bar_weight(Cascade& cascade, const Patches& positives, int thr
   for (Feature& feature : other.features) {
     if (is_upright_three_bar(feature)) feature.parts[1].weight = feature.parts[1].weight == 2 ? 3 : 2;
   }
-  if (other != cascade && count_passing(positives, other, threads) > count_passing(positives, cascade, threads))
+  if (other != cascade &&
+      count_passing(positives, other, threads) > count_passing(positives, cascade, threads))
     cascade = std::move(other);
 }
 
