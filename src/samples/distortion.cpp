@@ -9,6 +9,9 @@ namespace {
 
 // The surround is this even, compression noise included.
 constexpr int kSurroundTolerance = 24;
+// A detector's windows never lie exactly on the object, so its samples should not either.
+constexpr double kMostZoom = 0.08;
+constexpr double kMostShift = 0.04;
 
 // How many transparent pixels are joined to the edge and are about the edge's usual grey.
 size_t count_surround(const GrayImage& gray, const GrayImage& alpha) {
@@ -65,7 +68,13 @@ void paste_distorted(const Cutout& object, const Distortion& distortion, Framing
   turn.y = random.within(std::max(std::abs(distortion.most_turn.y) - std::abs(turn.x), 0.0));
   turn.z = random.within(distortion.most_turn.z);
   const Quad quad = project(size, turn, std::max(1.0 * size.width, size.height / 2.0) * random.uniform(2, 4));
-  const Box frame = bounds_of(framing == Framing::turned ? quad : project(size, {}, 1));
+  Box frame = bounds_of(framing == Framing::turned ? quad : project(size, {}, 1));
+  if (framing == Framing::unturned) {
+    const double zoom = 1 + random.within(kMostZoom);
+    frame = {frame.x * zoom + frame.width * random.within(kMostShift),
+             frame.y * zoom + frame.height * random.within(kMostShift), frame.width * zoom,
+             frame.height * zoom};
+  }
   const Tone tone{.offset = 1.0 * random.between(-distortion.most_brightening, distortion.most_brightening),
                   .inverted = random.chance(0.5) ? distortion.inversion != Inversion::never
                                                  : distortion.inversion == Inversion::always};

@@ -33,7 +33,7 @@ struct Distortion {
 
 /// What is fitted into the target.
 enum class Framing {
-  unturned,  ///< The picture as it was, so that its turned corners may be cut off.
+  unturned,  ///< About the picture as it was, for training. Its corners may be cut off.
   turned,
 };
 
