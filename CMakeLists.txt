@@ -64,7 +64,7 @@ if(NOT HAARRIER_DETECTOR_ONLY)
   target_link_libraries(haarrier_command PRIVATE haarrier haarrier_internal CLI11::CLI11)
   add_custom_target(commands DEPENDS haarrier_command)
   install(TARGETS haarrier_command)
-  include(cmake/Tools.cmake OPTIONAL)
+  include(cmake/Tools.cmake)
 endif()
 
 if(HAARRIER_TESTS)

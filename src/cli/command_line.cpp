@@ -201,7 +201,7 @@ void add_convert(CLI::App& parent, ConvertArguments& arguments, Action& action) 
 
 int parse_and_run(int argc, const char* const* argv) {
   CLI::App app("Trains and runs boosted cascade detectors.", "haarrier");
-  app.footer("Start with: haarrier demo");
+  app.footer("OpenCV's tools, with their own flags:\n  createsamples, traincascade, haartraining, performance, convert_cascade, visualisation\n\nStart with: haarrier demo");
   app.set_version_flag("--version", [] {
     return fmt::format("haarrier {} ({})", HAARRIER_VERSION, simd_name(active_simd()));
   });

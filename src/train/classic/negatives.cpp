@@ -87,7 +87,7 @@ class ImageNegatives : public NegativeSource {
         for (Group& other : groups_) other.scenes.clear();
         cached_bytes_ = 0;
       }
-      group.scenes = load_scenes(group.files, threads_);
+      group.scenes = load_scenes(group.files, SceneSize::whole, threads_);
       cached_bytes_ += group.pixels;
     }
     std::vector<const Scene*> scenes;
