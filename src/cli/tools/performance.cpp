@@ -51,7 +51,7 @@ CentreMatches test_image(const Detector& detector, const AnnotatedImage& image, 
       detector.detect(read_listed_gray(image.path, image.origin, GrayDecoding::exact), settings.detect);
   if (settings.saves_images) {
     RgbImage marked = read_rgb(image.path);
-    for (const Detection& detection : found) draw_box(marked, detection.box, {255, 0, 0});
+    for (const Detection& detection : found) draw_box(marked, detection.box, /*angle=*/0, {255, 0, 0});
     write_image(marked_copy(image.path), marked);
   }
   return match_centres(image.boxes, found, settings.tolerance);
