@@ -1,5 +1,8 @@
 if(CMAKE_CROSSCOMPILING)
   add_subdirectory(${GOOGLETEST_SOURCE_DIR} googletest EXCLUDE_FROM_ALL)
+  foreach(target gtest gmock gmock_main)
+    target_compile_options(${target} PRIVATE -w -O0)
+  endforeach()
 endif()
 
 # Tests spend their time in the library; optimising them only slows the build.
