@@ -12,6 +12,5 @@ if(DLIB)
   set_target_properties(haarrier_dlib_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   # dlib chooses its vector instructions when it is compiled.
   target_compile_options(haarrier_dlib_bench PRIVATE -march=native)
-  target_compile_definitions(haarrier_dlib_bench PRIVATE DLIB_NO_GUI_SUPPORT)
   target_link_libraries(haarrier_dlib_bench PRIVATE haarrier haarrier_internal ${DLIB} lapack blas)
 endif()

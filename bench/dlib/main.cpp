@@ -43,11 +43,15 @@ int main(int argc, char** argv) try {
   bench::Times total;
   for (const Scene& scene : scenes) {
     const Picture picture = to_dlib(scene.image);
-    total += bench::race(bench::Clock::thread, 2, [&] { theirs(picture); },
-                         [&] { ours.detect(scene.image, {.min_size = {kSmallest, kSmallest}, .threads = 1}); });
+    total += bench::race(
+        bench::Clock::thread, 2, [&] { theirs(picture); },
+        [&] {
+          ours.detect(scene.image, {.min_size = {kSmallest, kSmallest}, .threads = 1});
+        });
   }
   const double to_ms = 1e3 / static_cast<double>(scenes.size());
-  fmt::print("From {} pixels up: dlib {:.2f} ms a photo, ours {:.2f} ms, ratio {:.1f}\n", kSmallest, total.baseline * to_ms, total.ours * to_ms, total.ratio());
+  fmt::print("From {} pixels up: dlib {:.2f} ms a photo, ours {:.2f} ms, ratio {:.1f}\n", kSmallest,
+             total.baseline * to_ms, total.ours * to_ms, total.ratio());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

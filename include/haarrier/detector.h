@@ -31,8 +31,8 @@ struct DetectOptions {
   /// Also finds objects tilted by up to this many degrees either way; 180 is all round. It takes a search
   /// for every 15 degrees.
   double rotate = 0;
-  bool largest_only = false;   ///< Goes from large to small, and stops once it has found an object.
-  int threads = 0;             ///< 0 uses every core. The boxes found do not depend on it.
+  bool largest_only = false;  ///< Goes from large to small, and stops once it has found an object.
+  int threads = 0;            ///< 0 uses every core. The boxes found do not depend on it.
 
   /// Throws Error naming the field, its value and the allowed range.
   void validate() const;
@@ -43,7 +43,8 @@ struct Detection {
   double score = 0;   ///< From 0 to 1; higher is surer.
   int neighbors = 0;  ///< The number of windows that were merged.
   double weight = 0;  ///< The highest last-stage sum among them: OpenCV's levelWeights.
-  double angle = 0;  ///< Degrees by which the object is turned clockwise. `box` is upright about the same middle.
+  double angle =
+      0;  ///< Degrees by which the object is turned clockwise. `box` is upright about the same middle.
   bool operator==(const Detection&) const = default;
 };
 

@@ -9,7 +9,8 @@ struct Color {
   uint8_t blue = 0;
 };
 
-/// Outlines `box`, turned clockwise by `angle` degrees, with a dark rim so that it shows on any background, and a line to suit the image's size.
+/// Outlines `box`, turned clockwise by `angle` degrees, with a dark rim so that it shows on any background,
+/// and a line to suit the image's size.
 void draw_box(RgbImage& image, const Rect& box, double angle = 0, Color color = {60, 230, 90});
 
 }  // namespace haarrier

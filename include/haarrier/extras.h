@@ -31,10 +31,10 @@ struct Network {
 struct Refiner {
   static constexpr int kInputsPerCell = 32;
 
-  Size cells;             ///< The grid of histograms.
-  int cell_pixels = 8;    ///< A cell's side, to which the image is scaled. It is even.
-  double context = 0;     ///< The grid is larger than the box by this share; smaller if it is negative.
-  Network judge;          ///< Gives the log-odds that the box frames an object.
+  Size cells;           ///< The grid of histograms.
+  int cell_pixels = 8;  ///< A cell's side, to which the image is scaled. It is even.
+  double context = 0;   ///< The grid is larger than the box by this share; smaller if it is negative.
+  Network judge;        ///< Gives the log-odds that the box frames an object.
   /// Gives how far to move the box, as shares of its width and height, then how much to grow those.
   std::optional<Network> fitter;
   bool operator==(const Refiner&) const = default;
@@ -46,11 +46,12 @@ struct Extras {
   double first_scale = 1;  ///< Below 1, the image is also enlarged, to find objects smaller than the window.
   int margin = 0;          ///< Windows may overhang the image by this many of their pixels.
   std::optional<Refiner> refiner;
-  /// The last stages are there for OpenCV, and the refiner, which misses less, decides in their place. So many
-  /// are ignored, and so many before those are soft: they reject nothing, and their sum only weighs a window.
+  /// The last stages are there for OpenCV, and the refiner, which misses less, decides in their place. So
+  /// many are ignored, and so many before those are soft: they reject nothing, and their sum only weighs a
+  /// window.
   int soft_stages = 0;
   int ignored_stages = 0;
-bool operator==(const Extras&) const = default;
+  bool operator==(const Extras&) const = default;
 };
 
 }  // namespace haarrier

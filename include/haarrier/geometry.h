@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 namespace haarrier {
 
@@ -43,8 +44,13 @@ template <typename T>
 Rectangle<T> intersect(const Rectangle<T>& a, const Rectangle<T>& b) {
   const T x = std::max(a.x, b.x);
   const T y = std::max(a.y, b.y);
-  return {x, y, std::max<T>(std::min(a.right(), b.right()) - x, 0),
-          std::max<T>(std::min(a.bottom(), b.bottom()) - y, 0)};
+  // An edge may lie beyond the range of int.
+  using Wide = decltype(T() + int64_t());
+  const auto length = [](Wide start, Wide a_end, Wide b_end) {
+    return static_cast<T>(std::max<Wide>(std::min(a_end, b_end) - start, 0));
+  };
+  return {x, y, length(x, Wide{a.x} + a.width, Wide{b.x} + b.width),
+          length(y, Wide{a.y} + a.height, Wide{b.y} + b.height)};
 }
 
 /// Intersection over union, from 0 (apart) to 1 (the same).

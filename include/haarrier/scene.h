@@ -6,7 +6,7 @@
 
 namespace haarrier {
 
-/// An image in memory and every object in it. 
+/// An image in memory and every object in it.
 struct Scene {
   GrayImage image;
   std::vector<Box> boxes;

@@ -36,12 +36,12 @@ struct TrainOptions {
   Effort effort = Effort::normal;
   std::optional<bool> mirror;  ///< Whether a mirrored object is one too. Unset, the data decides.
   std::optional<int> depth;    ///< Of the trees; 1 is stumps. Unset, the data decides.
-  double augmentation = 1;  ///< Scales how far copies of an object are moved, turned and lit; from 0 to 3.
+  double augmentation = 1;     ///< Scales how far copies of an object are moved, turned and lit; from 0 to 3.
   int most_stages = 100;
   bool refiner = true;  ///< Whether to add a Refiner, which is more accurate but which OpenCV cannot use.
   std::optional<double> min_score;  ///< The model's threshold. Unset, the one with the best F1.
-  uint64_t seed = 1;           ///< The same seed gives the same model, on any number of threads.
-  int threads = 0;             ///< 0 uses every core.
+  uint64_t seed = 1;                ///< The same seed gives the same model, on any number of threads.
+  int threads = 0;                  ///< 0 uses every core.
   /// Called often, on the calling thread. To abandon training, throw from it.
   std::function<void(const TrainProgress&)> on_progress;
 
@@ -53,8 +53,8 @@ struct StageSummary {
   int trees = 0;                ///< That it adds.
   double hit_rate = 0;          ///< The share of its positive samples that pass it.
   double false_alarm_rate = 0;  ///< The same of its negative ones.
-  double reached_by = 0;  ///< The share of background windows that get as far as this stage.
- int negatives_mined = 0;
+  double reached_by = 0;        ///< The share of background windows that get as far as this stage.
+  int negatives_mined = 0;
   double seconds = 0;
 };
 
@@ -69,14 +69,14 @@ struct OpenCvArguments {
 struct TrainSummary {
   int objects = 0;  ///< Learnt from, so without those held out.
   bool mirrored = false;
-  int depth = 0;  ///< Of the deepest trees.
- double degrees = 0;  ///< By which copies were turned, either way.
- int generated_backgrounds = 0;
- std::vector<StageSummary> stages;
+  int depth = 0;       ///< Of the deepest trees.
+  double degrees = 0;  ///< By which copies were turned, either way.
+  int generated_backgrounds = 0;
+  std::vector<StageSummary> stages;
   std::string stop_reason;               ///< In plain words.
   std::optional<Evaluation> validation;  ///< On images held out from training, if there were enough.
   OpenCvArguments opencv;
- std::vector<std::string> advice;
+  std::vector<std::string> advice;
   double seconds = 0;
 };
 

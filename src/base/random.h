@@ -7,7 +7,8 @@
 namespace haarrier {
 
 /// Seeded random numbers (SplitMix64). The standard library's distributions differ between
-/// implementations, and a seed must give the same model everywhere.
+/// implementations, and a seed must give the same model everywhere. For the same reason, never draw twice
+/// among one call's arguments or one operator's operands: compilers choose their order.
 class Random {
  public:
   explicit Random(uint64_t seed) : state_(seed) {}

@@ -29,7 +29,8 @@ template <typename Target>
 void add_size(CLI::App& app, const std::string& name, Target& target, const std::string& help) {
   const auto read = [name, &target](const std::string& text) {
     const std::vector<int> sides = numbers_in(text, "xX,");
-    if (sides.empty() || sides.size() > 2 || std::min(sides.front(), sides.back()) < 0) {
+    if (sides.empty() || sides.size() > 2 || std::min(sides.front(), sides.back()) < 0 ||
+        (sides.front() == 0) != (sides.back() == 0)) {
       throw CLI::ValidationError(name, fmt::format("\"{}\" is no size; write 24 or 24x32", text));
     }
     target = Size{sides.front(), sides.back()};
@@ -58,7 +59,8 @@ void add_seed(CLI::App& app, uint64_t& seed) {
 }
 
 void add_model(CLI::App& app, const std::string& name, ModelArguments& model) {
-  app.add_option(name, model.path, "A cascade's file or folder; face or cat; or a stock name such as frontalface_default")
+  app.add_option(name, model.path,
+                 "A cascade's file or folder; face or cat; or a stock name such as frontalface_default")
       ->required();
   add_size(app, "--window", model.window, "The window of a haartraining folder, which does not record it");
 }
@@ -82,6 +84,13 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   return *app.add_subcommand(name, purpose)->footer("Example:\n  haarrier " + name + " " + example);
 }
 
+// The library would take the nearest size, as OpenCV does; in a command it is a slip.
+void check_size_limits(const DetectOptions& options) {
+  const auto [least, most] = std::pair(options.min_size, options.max_size);
+  if (most.width > 0 && (least.width > most.width || least.height > most.height))
+    throw CLI::ValidationError("--min-size is larger than --max-size");
+}
+
 // The subcommand that was given leaves its work here, once its flags are known to be sound.
 using Action = std::function<int()>;
 
@@ -99,14 +108,17 @@ void add_train(CLI::App& parent, TrainArguments& arguments, Action& action) {
   CLI::App& app = add_command(parent, "train", "Train a detector from annotated images",
                               "cats.txt --background dogs/ -o cat.xml");
   TrainOptions& options = arguments.options;
-  app.add_option("DATA", arguments.data, "An info file: \"image count x y width height ...\" on each line; or one picture of a flat object, such as a logo")
+  app.add_option("DATA", arguments.data,
+                 "An info file: \"image count x y width height ...\" on each line; or one picture of a flat "
+                 "object, such as a logo")
       ->required();
   app.add_option("-o,--output", arguments.output, "The model to write: .xml, .yml or .json, also with .gz")
       ->required();
   app.add_option("--background", arguments.backgrounds,
                  "A list or folder of images without the object; may be repeated")
       ->allow_extra_args(false);
-  add_size(app, "--window", options.window, "The smallest object it can find (default: from the boxes)");
+  add_size(app, "--window", options.window,
+           "The detail in which it sees an object of any size (default: about 30x30)");
   add_choice<FeatureSet>(
       app, "--features", options.features,
       {{"haar", FeatureSet::haar}, {"tilted", FeatureSet::tilted}, {"lbp", FeatureSet::lbp}},
@@ -118,9 +130,13 @@ void add_train(CLI::App& parent, TrainArguments& arguments, Action& action) {
                    "Whether a mirrored object is one too (default: from the data)");
   app.add_option("--depth", options.depth, "The depth of the trees; 1 is stumps");
   app.add_option("--stages", options.most_stages, "The most stages (default: as many as help)");
-  app.add_option("--augment", options.augmentation, "Scales how far copies of an object are moved, turned and lit")->capture_default_str();
-  add_choice<bool>(app, "--refiner", options.refiner, {{"yes", true}, {"no", false}}, "Whether to add a second, closer look at each box (default: yes)");
-  app.add_option("--min-score", options.min_score, "The model's threshold (default: the one with the best F1)");
+  app.add_option("--augment", options.augmentation,
+                 "Scales how far copies of an object are moved, turned and lit")
+      ->capture_default_str();
+  add_choice<bool>(app, "--refiner", options.refiner, {{"yes", true}, {"no", false}},
+                   "Whether to add a second, closer look at each box (default: yes)");
+  app.add_option("--min-score", options.min_score,
+                 "The model's threshold (default: the one with the best F1)");
   add_seed(app, options.seed);
   add_threads(app, options.threads);
   app.callback([&] {
@@ -130,8 +146,7 @@ void add_train(CLI::App& parent, TrainArguments& arguments, Action& action) {
 }
 
 void add_detect(CLI::App& parent, DetectArguments& arguments, Action& action) {
-  CLI::App& app = add_command(parent, "detect", "Find objects in images",
-                              "face photo.jpg --draw marked.jpg");
+  CLI::App& app = add_command(parent, "detect", "Find objects in images", "face photo.jpg --draw marked.jpg");
   DetectOptions& options = arguments.options;
   add_model(app, "MODEL", arguments.model);
   app.add_option("INPUT", arguments.inputs, "Images, or folders of them");
@@ -158,10 +173,14 @@ void add_detect(CLI::App& parent, DetectArguments& arguments, Action& action) {
       ->type_name("X,Y,W,H");
   app.add_option("--mask", arguments.mask,
                  "An image of the same size; objects centred on its black are left out");
-  app.add_option("--rotate", options.rotate, "Also find objects tilted by up to this much; 180 is all round")->type_name("DEGREES");
- app.add_flag("--largest", options.largest_only, "Find only the largest object, which is quicker");
+  app.add_option("--rotate", options.rotate, "Also find objects tilted by up to this much; 180 is all round")
+      ->type_name("DEGREES");
+  app.add_flag("--largest", options.largest_only, "Find only the largest object, which is quicker");
   app.callback([&] {
     if (arguments.inputs.empty() && arguments.lists.empty()) throw CLI::RequiredError("an INPUT or --list");
+    if (options.rotate > 0 && arguments.format == Format::info)
+      throw CLI::ValidationError("--format info has no place for the angles of --rotate");
+    check_size_limits(options);
     options.validate();
     action = [&] { return run_detect(arguments); };
   });
@@ -177,6 +196,7 @@ void add_eval(CLI::App& parent, EvalArguments& arguments, Action& action) {
                    "How to print the result (default: text)");
   add_search(app, arguments.options.detect);
   app.callback([&] {
+    check_size_limits(arguments.options.detect);
     arguments.options.validate();
     action = [&] { return run_eval(arguments); };
   });
@@ -201,7 +221,9 @@ void add_convert(CLI::App& parent, ConvertArguments& arguments, Action& action) 
 
 int parse_and_run(int argc, const char* const* argv) {
   CLI::App app("Trains and runs boosted cascade detectors.", "haarrier");
-  app.footer("OpenCV's tools, with their own flags:\n  createsamples, traincascade, haartraining, performance, convert_cascade, visualisation\n\nStart with: haarrier demo");
+  app.footer(
+      "OpenCV's tools, with their own flags:\n  createsamples, traincascade, haartraining, performance, "
+      "convert_cascade, visualisation\n\nStart with: haarrier demo");
   app.set_version_flag("--version", [] {
     return fmt::format("haarrier {} ({})", HAARRIER_VERSION, simd_name(active_simd()));
   });

@@ -6,7 +6,7 @@
 
 #include "haarrier/cascade_file.h"
 #include "haarrier/train.h"
-#include "io/file.h"
+
 #include "report/detections.h"
 
 // Each command's typed arguments, and the function that runs it and returns its exit status.
@@ -16,9 +16,7 @@ struct ModelArguments {
   std::filesystem::path path;
   std::optional<Size> window;  ///< For a stage directory.
 
-  Detector load_detector() const {
-    return naming_file(path.string(), [&] { return Detector(load_cascade(path, window)); });
-  }
+  Detector load_detector() const;
 };
 
 struct DemoArguments {

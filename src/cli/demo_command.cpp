@@ -7,6 +7,7 @@
 #include "haarrier/image_file.h"
 #include "haarrier/simd.h"
 #include "io/file.h"
+#include "io/folders.h"
 #include "report/summaries.h"
 #include "samples/demo_scenes.h"
 
@@ -43,13 +44,15 @@ RgbImage contact_sheet(const Detector& detector, std::span<const Scene> scenes, 
 int run_demo(const DemoArguments& arguments) {
   const std::filesystem::path model = arguments.folder / "owl.xml";
   const std::filesystem::path picture = arguments.folder / "result.png";
-  std::filesystem::create_directories(arguments.folder);
+  create_folders(arguments.folder);
   check_writable(model);
 
   const Random random(arguments.seed);
   const std::vector<Scene> training = draw_scenes(300, random.fork(0), arguments.threads);
   print_result(fmt::format("Drew {} cluttered scenes with owls in them. Training...\n", training.size()));
-  const Trained trained = with_progress({.effort = Effort::fast, .seed = arguments.seed, .threads = arguments.threads}, [&](const TrainOptions& options) { return train(training, options); });
+  const Trained trained =
+      with_progress({.effort = Effort::fast, .seed = arguments.seed, .threads = arguments.threads},
+                    [&](const TrainOptions& options) { return train(training, options); });
   print_result(describe(trained));
   save_cascade(trained.cascade, model);
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <map>
 #include <mutex>
 
@@ -45,6 +47,12 @@ Outcome run_job(const Detector& detector, const DetectJob& job, const DetectOpti
   Outcome outcome;
   try {
     const GrayImage image = read_listed_gray(job.image, job.origin, decoding_for(options));
+    if (options.region && intersect(*options.region, GrayView(image).bounds()).empty()) {
+      throw Error(
+          job.image,
+          fmt::format("the region lies outside this image, which is {}x{}", image.width, image.height),
+          "a region is x,y,width,height");
+    }
     const std::vector<Detection> found =
         naming_file(job.image.string(), [&] { return detector.detect(image, options); });
     outcome.text = format_detections(style, job.image, image.size(), found);
@@ -68,7 +76,7 @@ int run_detect(const DetectArguments& arguments) {
   const std::vector<DetectJob> jobs = list_jobs(arguments);
 
   const DetectionStyle style{arguments.format, options.rotate > 0};
- print_result(format_header(style));
+  print_result(format_header(style));
   OrderedOutput output;
   // A thread for each image, so that decoding is shared too. Threads that run out help with the last ones.
   parallel_for(jobs.size(), options.threads,

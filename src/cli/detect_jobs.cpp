@@ -7,8 +7,10 @@
 #include "cli/console.h"
 #include "cli/input_guard.h"
 #include "io/file.h"
+#include "io/folders.h"
 #include "io/image/folder.h"
 #include "io/lists/image_list.h"
+#include "io/text.h"
 
 namespace haarrier::cli {
 namespace {
@@ -20,7 +22,10 @@ void name_drawings(const fs::path& folder, std::vector<DetectJob>& jobs) {
   std::set<fs::path> taken;
   for (DetectJob& job : jobs) {
     const fs::path name = job.image.filename();
-    const std::string extension = has_image_extension(name.string()) ? name.extension().string() : ".png";
+    const std::string extension =
+        has_image_extension(name.string()) && lower_case(name.extension().string()) != ".pbm"
+            ? name.extension().string()
+            : ".png";
     job.drawing = folder / (name.stem().string() + extension);
     for (int number = 2; !taken.insert(job.drawing).second; ++number) {
       job.drawing = folder / fmt::format("{}-{}{}", name.stem().string(), number, extension);
@@ -31,6 +36,10 @@ void name_drawings(const fs::path& folder, std::vector<DetectJob>& jobs) {
 void place_drawings(const DetectArguments& arguments, std::vector<DetectJob>& jobs) {
   const fs::path& target = arguments.draw;
   const bool is_file = has_image_extension(target.filename().string()) && !fs::is_directory(target);
+  if (!is_file && target.has_extension() && !fs::exists(target)) {
+    throw Error(target, "this names no picture format that can be written",
+                "end it with .png or .jpg, or with / for a folder");
+  }
   if (is_file && jobs.size() > 1) {
     throw Error(target, fmt::format("one picture cannot show {} images", jobs.size()),
                 "give --draw a folder");
@@ -44,7 +53,7 @@ void place_drawings(const DetectArguments& arguments, std::vector<DetectJob>& jo
   inputs.add(arguments.mask);
   for (const DetectJob& job : jobs) inputs.add(job.image);
   for (const DetectJob& job : jobs) inputs.check(job.drawing);
-  if (!is_file) fs::create_directories(target);
+  if (!is_file) create_folders(target);
   check_writable(jobs[0].drawing);
 }
 

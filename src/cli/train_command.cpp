@@ -17,7 +17,8 @@ Dataset read_all(const TrainArguments& arguments, bool is_picture) {
   Dataset all;
   parallel_check_all(arguments.backgrounds.size() + 1, 1, [&](size_t i) {
     if (i == 0 && is_picture) return;
- const Dataset part = i == 0 ? read_dataset(arguments.data) : read_backgrounds(arguments.backgrounds[i - 1]);
+    const Dataset part =
+        i == 0 ? read_dataset(arguments.data) : read_backgrounds(arguments.backgrounds[i - 1]);
     print_notes(part.notes);
     all.images.insert(all.images.end(), part.images.begin(), part.images.end());
   });
@@ -26,8 +27,8 @@ Dataset read_all(const TrainArguments& arguments, bool is_picture) {
 
 // A folder of backgrounds often holds the annotated images too. Their objects must not become negatives.
 void drop_annotated_backgrounds(const std::filesystem::path& data, Dataset& dataset) {
- InputGuard annotated;
- annotated.add(data);
+  InputGuard annotated;
+  annotated.add(data);
   for (const AnnotatedImage& image : dataset.images) {
     if (!image.boxes.empty()) annotated.add(image.path);
   }
@@ -36,7 +37,9 @@ void drop_annotated_backgrounds(const std::filesystem::path& data, Dataset& data
   });
   if (dropped > 0)
     print_notes(
-        {{fmt::format("{} of the backgrounds show the object, as they are training images too: they are not used as backgrounds", dropped)}});
+        {{fmt::format("{} of the backgrounds show the object, as they are training images too: they are not "
+                      "used as backgrounds",
+                      dropped)}});
 }
 
 }  // namespace
@@ -44,9 +47,9 @@ void drop_annotated_backgrounds(const std::filesystem::path& data, Dataset& data
 int run_train(const TrainArguments& arguments) {
   check_cascade_destination(arguments.output);
   const bool is_picture = has_image_extension(arguments.data.native()) || is_image_file(arguments.data);
- const GrayAndAlpha picture = is_picture ? read_gray_and_alpha(arguments.data) : GrayAndAlpha();
- Dataset dataset = read_all(arguments, is_picture);
- drop_annotated_backgrounds(arguments.data, dataset);
+  const GrayAndAlpha picture = is_picture ? read_gray_and_alpha(arguments.data) : GrayAndAlpha();
+  Dataset dataset = read_all(arguments, is_picture);
+  drop_annotated_backgrounds(arguments.data, dataset);
 
   InputGuard inputs;
   inputs.add(arguments.data);
@@ -55,9 +58,12 @@ int run_train(const TrainArguments& arguments) {
   inputs.check(arguments.output);
 
   const std::vector<Scene> scenes = load_scenes(dataset, SceneSize::for_training, arguments.options.threads);
-  const Trained trained =
-      naming_file(arguments.data.string(), [&] { return with_progress(arguments.options, [&](const TrainOptions& options) {
-      return is_picture ? train_on_picture(picture.gray, picture.alpha ? GrayView(*picture.alpha) : GrayView(), scenes, options) : train(scenes, options);
+  const Trained trained = naming_file(arguments.data.string(), [&] {
+    return with_progress(arguments.options, [&](const TrainOptions& options) {
+      return is_picture
+                 ? train_on_picture(picture.gray, picture.alpha ? GrayView(*picture.alpha) : GrayView(),
+                                    scenes, options)
+                 : train(scenes, options);
     });
   });
   save_cascade(trained.cascade, arguments.output);

@@ -25,19 +25,24 @@ struct alignas(64) Histogram {
 };
 
 // Each pixel's direction, the magnitude that goes to it, and the share that goes to the next direction.
-void measure_gradients(const uint8_t* row, int stride, int width, int32_t* directions, int32_t* magnitudes, int32_t* shares) {
+void measure_gradients(const uint8_t* row, int stride, int width, int32_t* directions, int32_t* magnitudes,
+                       int32_t* shares) {
   const hn::ScalableTag<int32_t> d;
   const hn::RebindToFloat<decltype(d)> reals;
   for (int x = 0; x < width; x += static_cast<int>(hn::Lanes(d))) {
-    const auto at = [&](int offset) HWY_ATTR { return hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, decltype(d)>(), row + x + offset)); };
+    const auto at = [&](int offset) HWY_ATTR {
+      return hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, decltype(d)>(), row + x + offset));
+    };
     const auto down = hn::Sub(at(stride), at(-stride));
     const auto gx = hn::ConvertTo(reals, hn::Sub(at(1), at(-1)));
     const auto gy = hn::ConvertTo(reals, down);
     // The way round a diamond stands in for the angle. A direction is 256 steps wide.
     const auto distance = hn::Add(hn::Add(hn::Abs(gx), hn::Abs(gy)), hn::Set(reals, 1e-3F));
     const auto turn = hn::ConvertTo(d, hn::Div(hn::Mul(hn::Set(reals, 1024), gx), distance));
-    const auto angle = hn::IfThenElse(hn::Lt(down, hn::Zero(d)), hn::Add(hn::Set(d, 3072), turn), hn::Sub(hn::Set(d, 1024), turn));
-    const auto magnitude = hn::ConvertTo(d, hn::Mul(hn::Set(reals, 16), hn::Sqrt(hn::Add(hn::Mul(gx, gx), hn::Mul(gy, gy)))));
+    const auto angle = hn::IfThenElse(hn::Lt(down, hn::Zero(d)), hn::Add(hn::Set(d, 3072), turn),
+                                      hn::Sub(hn::Set(d, 1024), turn));
+    const auto magnitude =
+        hn::ConvertTo(d, hn::Mul(hn::Set(reals, 16), hn::Sqrt(hn::Add(hn::Mul(gx, gx), hn::Mul(gy, gy)))));
     const auto share = hn::ShiftRight<8>(hn::Mul(magnitude, hn::And(angle, hn::Set(d, 255))));
     hn::Store(hn::ShiftRight<8>(angle), d, directions + x);
     hn::Store(hn::Sub(magnitude, share), d, magnitudes + x);
@@ -50,8 +55,12 @@ Histogram pool_quarters(const Histogram* corner, int columns) {
   const hn::CappedTag<int32_t, kDirections> d;
   Histogram sum;
   for (size_t bin = 0; bin < kDirections; bin += hn::Lanes(d)) {
-    const auto tent = [&](const auto& at) HWY_ATTR { return hn::Add(hn::Add(at(0), at(3)), hn::Mul(hn::Set(d, 3), hn::Add(at(1), at(2)))); };
-    const auto row = [&](int y) HWY_ATTR { return tent([&](int x) HWY_ATTR { return hn::Load(d, corner[y * columns + x].bins + bin); }); };
+    const auto tent = [&](const auto& at) HWY_ATTR {
+      return hn::Add(hn::Add(at(0), at(3)), hn::Mul(hn::Set(d, 3), hn::Add(at(1), at(2))));
+    };
+    const auto row = [&](int y) HWY_ATTR {
+      return tent([&](int x) HWY_ATTR { return hn::Load(d, corner[y * columns + x].bins + bin); });
+    };
     hn::Store(tent(row), d, sum.bins + bin);
   }
   return sum;
@@ -63,8 +72,10 @@ void write_normalised(const float* values, const float* gains, uint8_t* out) {
   const hn::Rebind<uint8_t, decltype(d)> bytes;
   for (size_t i = 0; i < Refiner::kInputsPerCell; i += hn::Lanes(d)) {
     auto sum = hn::Zero(d);
-    HAARRIER_EACH(k, 4) sum = hn::Add(sum, hn::Min(hn::Mul(hn::LoadU(d, values + i), hn::Set(d, gains[k])), hn::Set(d, kClip)));
-    const auto level = hn::ConvertTo(hn::RebindToSigned<decltype(d)>(), hn::Mul(sum, hn::Set(d, 255 / (4 * kClip))));
+    HAARRIER_EACH(k, 4)
+    sum = hn::Add(sum, hn::Min(hn::Mul(hn::LoadU(d, values + i), hn::Set(d, gains[k])), hn::Set(d, kClip)));
+    const auto level =
+        hn::ConvertTo(hn::RebindToSigned<decltype(d)>(), hn::Mul(sum, hn::Set(d, 255 / (4 * kClip))));
     hn::StoreU(hn::DemoteTo(bytes, level), bytes, out + i);
   }
 }
@@ -94,7 +105,7 @@ class Describer {
     for (int y = 0; y < 2 * half_ * cells_.height; ++y) {
       const uint8_t* HWY_RESTRICT row = patch + (y + 1) * stride + 1;
       measure_gradients(row, stride, width, directions, magnitudes, shares);
-Histogram* quarter = &quarters_[(y / half_ + 1) * columns + 1];
+      Histogram* quarter = &quarters_[(y / half_ + 1) * columns + 1];
       int32_t* brightness = &brightness_[y / half_ * 2 * cells_.width];
       // Neighbouring pixels often share a bin, so they are taken far apart in time.
       for (int offset = 0; offset < half_; ++offset) {
@@ -107,16 +118,14 @@ Histogram* quarter = &quarters_[(y / half_ + 1) * columns + 1];
     }
   }
 
-  
   void pool() {
-    
     const int columns = 2 * cells_.width + 2;
     pooled_.reserve(cells_.width * cells_.height);
     energies_.reserve(cells_.width * cells_.height);
     for (int y = 0, cell = 0; y < cells_.height; ++y) {
       for (int x = 0; x < cells_.width; ++x, ++cell) {
         const Histogram& sum = pooled_[cell] = pool_quarters(&quarters_[2 * y * columns + 2 * x], columns);
-int64_t energy = 0;
+        int64_t energy = 0;
         for (int bin = 0; bin < kOrientations; ++bin) {
           const int64_t both = sum.bins[bin] + sum.bins[bin + kOrientations];
           energy += both * both;
@@ -130,13 +139,15 @@ int64_t energy = 0;
     // Keeps the noise of flat areas from being blown up: the energy of a gradient of one grey level.
     const auto noise = static_cast<float>(16 * 64 * half_ * half_);
     const auto energy_at = [&](int x, int y) {
-      return energies_[std::clamp(y, 0, cells_.height - 1) * cells_.width + std::clamp(x, 0, cells_.width - 1)];
+      return energies_[std::clamp(y, 0, cells_.height - 1) * cells_.width +
+                       std::clamp(x, 0, cells_.width - 1)];
     };
     const int columns = cells_.width + 1;
     float* gains = gains_.reserve(columns * (cells_.height + 1));
     for (int y = 0; y <= cells_.height; ++y) {
       for (int x = 0; x < columns; ++x) {
-        const float block = energy_at(x - 1, y - 1) + energy_at(x, y - 1) + energy_at(x - 1, y) + energy_at(x, y);
+        const float block =
+            energy_at(x - 1, y - 1) + energy_at(x, y - 1) + energy_at(x - 1, y) + energy_at(x, y);
         gains[y * columns + x] = 1 / std::sqrt(block + 4 * noise * noise);
       }
     }
@@ -147,10 +158,12 @@ int64_t energy = 0;
         const int32_t* bins = pooled_[cell].bins;
         float values[Refiner::kInputsPerCell] = {};
         for (int i = 0; i < kDirections; ++i) values[i] = static_cast<float>(bins[i]);
-        for (int i = 0; i < kOrientations; ++i) values[kDirections + i] = values[i] + values[i + kOrientations];
+        for (int i = 0; i < kOrientations; ++i)
+          values[kDirections + i] = values[i] + values[i + kOrientations];
         write_normalised(values, around, out);
-const float contrast = 255 * std::sqrt(energies_[cell]);
-        for (int i = 0; i < 4; ++i) out[kDirections + kOrientations + i] = static_cast<uint8_t>(contrast * around[i]);
+        const float contrast = 255 * std::sqrt(energies_[cell]);
+        for (int i = 0; i < 4; ++i)
+          out[kDirections + kOrientations + i] = static_cast<uint8_t>(contrast * around[i]);
       }
     }
   }
@@ -165,11 +178,13 @@ const float contrast = 255 * std::sqrt(energies_[cell]);
       squares += int64_t{brightness_[i]} * brightness_[i];
     }
     const double mean = static_cast<double>(sum) / count;
-    const double gain = 40 / (std::sqrt(std::max(static_cast<double>(squares) / count - mean * mean, 0.0)) + 2 * half_ * half_);
+    const double gain = 40 / (std::sqrt(std::max(static_cast<double>(squares) / count - mean * mean, 0.0)) +
+                              2 * half_ * half_);
     for (int y = 0; y < 2 * cells_.height; ++y) {
       for (int x = 0; x < 2 * cells_.width; ++x) {
         const int level = 128 + static_cast<int>(gain * (brightness_[y * 2 * cells_.width + x] - mean));
-        out[(y / 2 * cells_.width + x / 2 + 1) * Refiner::kInputsPerCell - 4 + y % 2 * 2 + x % 2] = std::clamp(level, 0, 255);
+        out[(y / 2 * cells_.width + x / 2 + 1) * Refiner::kInputsPerCell - 4 + y % 2 * 2 + x % 2] =
+            std::clamp(level, 0, 255);
       }
     }
   }
@@ -201,7 +216,8 @@ namespace haarrier {
 
 Placement place_patch(const Refiner& refiner, const Box& box) {
   const double grow = refiner.context;
-  return place_over({box.x - box.width * grow / 2, box.y - box.height * grow / 2, box.width * (1 + grow), box.height * (1 + grow)},
+  return place_over({box.x - box.width * grow / 2, box.y - box.height * grow / 2, box.width * (1 + grow),
+                     box.height * (1 + grow)},
                     {refiner.cells.width * refiner.cell_pixels, refiner.cells.height * refiner.cell_pixels});
 }
 

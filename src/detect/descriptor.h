@@ -16,8 +16,9 @@ inline Size patch_size(const Refiner& refiner) {
 /// Where that patch lies for a box.
 Placement place_patch(const Refiner& refiner, const Box& box);
 
-/// The refiner's inputs for a patch, which needs a vector's slack. Each cell has 16 directions of gradient and 8
-/// orientations, normalised against the cells around it, then 4 measures of its contrast and 4 of brightness.
+/// The refiner's inputs for a patch, which needs a vector's slack. Each cell has 16 directions of gradient
+/// and 8 orientations, normalised against the cells around it, then 4 measures of its contrast and 4 of
+/// brightness.
 void describe_patch(const Refiner& refiner, const uint8_t* patch, uint8_t* out);
 
 }  // namespace haarrier

@@ -42,14 +42,17 @@ void DetectOptions::validate() const {
                 "try 0.5");
   }
   if (!(rotate >= 0 && rotate <= 360)) {
- throw Error("", fmt::format("the rotation is {} degrees, but it must be from 0 to 360", rotate), "180 searches all round");
-}
- if (threads < 0) throw Error("", fmt::format("the thread count is {}", threads), "use 0 for every core");
+    throw Error("", fmt::format("the rotation is {} degrees, but it must be from 0 to 360", rotate),
+                "180 searches all round");
+  }
+  if (threads < 0) throw Error("", fmt::format("the thread count is {}", threads), "use 0 for every core");
 }
 
-Detector::Detector(Cascade cascade) : whole_(std::make_shared<PreparedCascade>(checked(std::move(cascade)))), with_extras_(whole_) {
+Detector::Detector(Cascade cascade)
+    : whole_(std::make_shared<PreparedCascade>(checked(std::move(cascade)))), with_extras_(whole_) {
   const std::optional<Extras>& extras = whole_->cascade.extras;
-  if (extras && extras->soft_stages + extras->ignored_stages > 0) with_extras_ = std::make_shared<PreparedCascade>(with_soft_stages(whole_->cascade));
+  if (extras && extras->soft_stages + extras->ignored_stages > 0)
+    with_extras_ = std::make_shared<PreparedCascade>(with_soft_stages(whole_->cascade));
 }
 
 const Cascade& Detector::cascade() const { return whole_->cascade; }
@@ -92,11 +95,12 @@ void Detector::run(std::span<const Detector> detectors, GrayView image, const De
   thread_local std::vector<const PreparedCascade*> cascades;
   cascades.clear();
   for (const Detector& detector : detectors) {
-cascades.push_back((extras_in_use(detector.cascade(), options) ? detector.with_extras_ : detector.whole_).get());
-}
+    cascades.push_back(
+        (extras_in_use(detector.cascade(), options) ? detector.with_extras_ : detector.whole_).get());
+  }
   (within.rotate > 0 ? find_rotated : find_upright)(cascades, image, within, found);
   for (size_t i = 0; i < detectors.size(); ++i) {
-    finish_detections(thresholds_for(detectors[i].cascade(), options), image.size(), found[i]);
+    finish_detections(detectors[i].cascade(), within, image.size(), found[i]);
     if (options.largest_only && !found[i].empty()) {
       const auto smaller = [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); };
       found[i] = {*std::max_element(found[i].begin(), found[i].end(), smaller)};

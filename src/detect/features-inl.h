@@ -80,8 +80,8 @@ class LbpCells {
   hn::Vec<D> sums_[3][3];
 };
 
-/// Where the code is not among `codes`, which come from lbp_table. `is_darker(bit)` gives the mask of the lanes
-/// whose code has that bit clear.
+/// Where the code is not among `codes`, which come from lbp_table. `is_darker(bit)` gives the mask of the
+/// lanes whose code has that bit clear.
 template <typename D, typename IsDarker>
 HWY_INLINE hn::Mask<D> lbp_goes_right(D d, const uint8_t* codes, const IsDarker& is_darker) {
   const hn::Repartition<uint8_t, D> bytes;
@@ -95,7 +95,8 @@ HWY_INLINE hn::Mask<D> lbp_goes_right(D d, const uint8_t* codes, const IsDarker&
     // Averaging with all ones or all zeros shifts a bit in at the top.
     const hn::Repartition<uint16_t, D> words;
     auto value = hn::Zero(words);
-    HAARRIER_EACH(i, count) value = hn::AverageRound(value, hn::BitCast(words, hn::VecFromMask(d, is_darker(first + i))));
+    HAARRIER_EACH(i, count)
+    value = hn::AverageRound(value, hn::BitCast(words, hn::VecFromMask(d, is_darker(first + i))));
     return count == 4 ? hn::ShiftRight<12>(value) : hn::Or(hn::ShiftRight<13>(value), hn::Set(words, base));
 #endif
   };

@@ -49,7 +49,7 @@ class Compiler {
 
     double lowest = 0;
     double rounding = 0;
- double rounded_up = 0;
+    double rounded_up = 0;
     for (const Stage& stage : chain) {
       const bool is_first = &stage == &chain.front();
       start_ = is_first ? kLowestSum : 0;
@@ -58,20 +58,25 @@ class Compiler {
       for (const Tree& tree : stage.trees) {
         add_tree(tree);
         const auto [low, high] = range_of(tree);
- if (knows_least_sum_) rounded_up += most_rounded_up(tree);
+        if (knows_least_sum_) rounded_up += most_rounded_up(tree);
         lowest += low;
         rounding += 1e-9 * (std::abs(low) + std::abs(high));
       }
       const double needed = scale_ > 0 ? std::ceil((pass_mark(stage) - lowest - rounding) * scale_) : 0;
-      const double ample = scale_ > 0 ? std::ceil((pass_mark(stage) - lowest + rounding) * scale_ + rounded_up) : INFINITY;
-      const auto limit_below = [](double points) { return static_cast<int16_t>(kLowestSum - 1 + std::clamp(points, 0.0, kSumRange + 1.0)); };
-      emit({.start = static_cast<int16_t>(start_), .limit = limit_below(needed), .sure_limit = limit_below(knows_least_sum_ ? ample : INFINITY),
+      const double ample =
+          scale_ > 0 ? std::ceil((pass_mark(stage) - lowest + rounding) * scale_ + rounded_up) : INFINITY;
+      const auto limit_below = [](double points) {
+        return static_cast<int16_t>(kLowestSum - 1 + std::clamp(points, 0.0, kSumRange + 1.0));
+      };
+      emit({.start = static_cast<int16_t>(start_),
+            .limit = limit_below(needed),
+            .sure_limit = limit_below(knows_least_sum_ ? ample : INFINITY),
             .unit = scale_ > 0 ? 1 / scale_ : 0,
             .offset = scale_ > 0 ? lowest + rounding + (1 - kLowestSum) / scale_ : INFINITY,
             .takes_sum = !is_first,
             .leaves_sum = &stage != &chain.back(),
             .is_lbp = cascade_.kind == FeatureKind::lbp});
- knows_least_sum_ = false;  // It matters only in the first stage.
+      knows_least_sum_ = false;  // It matters only in the first stage.
     }
   }
 
@@ -81,21 +86,22 @@ class Compiler {
 
   double most_rounded_up(const Tree& tree) const {
     double most = 0;
-    for (const float leaf : tree.leaves) most = std::max(most, points(tree, leaf) - (leaf - range_of(tree).low) * scale_);
+    for (const float leaf : tree.leaves)
+      most = std::max(most, points(tree, leaf) - (leaf - range_of(tree).low) * scale_);
     return most;
   }
 
   // A tree too large for the filter gives every window its best leaf.
   void add_tree(const Tree& tree) {
     const size_t first = tree_nodes_.size();
- // The kernel follows only the best way down a tree, which for LBP is the only one.
- if (tree.nodes.size() > 1 && cascade_.kind == FeatureKind::haar) knows_least_sum_ = false;
+    // The kernel follows only the best way down a tree, which for LBP is the only one.
+    if (tree.nodes.size() > 1 && cascade_.kind == FeatureKind::haar) knows_least_sum_ = false;
     if (tree.nodes.size() == 1) {
       add_subtree(tree, 0, 0, stumps_);
       start_ += static_cast<uint16_t>(stumps_.back().node.leaf);
     } else if (tree.nodes.size() > UINT16_MAX || !add_subtree(tree, 0, 0, tree_nodes_)) {
       tree_nodes_.resize(first);
- knows_least_sum_ = false;
+      knows_least_sum_ = false;
       start_ += points(tree, range_of(tree).high);
     }
   }
@@ -166,7 +172,7 @@ class Compiler {
   const TileLayout& layout_;
   NodeDrafter drafter_;
   Filter filter_;
- bool knows_least_sum_ = true;
+  bool knows_least_sum_ = true;
   // Of the stage in hand.
   double scale_ = 0;
   int start_ = 0;

@@ -65,7 +65,8 @@ struct FilterStage {
   std::vector<FilterNode> tree_nodes;
   int16_t start = 0;  ///< What the sum starts from, beyond any carried sum.
   int16_t limit = 0;  ///< Windows pass if their sum exceeds it.
-  int16_t sure_limit = 0;  ///< They pass the Judge too if it exceeds this with each doubt settled against them.
+  int16_t sure_limit =
+      0;  ///< They pass the Judge too if it exceeds this with each doubt settled against them.
   /// A sum that this stage leaves stands for a true one of at most `sum * unit + offset`.
   double unit = 0;
   double offset = 0;

@@ -100,8 +100,7 @@ class Router {
 template <int Count, Shape... Forms>
 class Batch {
  public:
-  
- static constexpr bool kIsLbp = ((Forms >= Shape::small_lbp) && ...);
+  static constexpr bool kIsLbp = ((Forms >= Shape::small_lbp) && ...);
 
   HWY_INLINE Batch(int16_t* planes, Group* groups) : groups_(groups) {
     HAARRIER_EACH(i, Count) {
@@ -111,7 +110,7 @@ class Batch {
   }
 
   template <bool HasTrees, bool FindsSure>
- HWY_INLINE size_t run(const FilterStage& stage, int plane_size, uint32_t* sure) {
+  HWY_INLINE size_t run(const FilterStage& stage, int plane_size, uint32_t* sure) {
     const Words d;
     const int carried = kCarriedSums * plane_size;
     HAARRIER_EACH(i, Count) sums_[i] = least_sums_[i] = splat(stage.start);
@@ -119,16 +118,17 @@ class Batch {
       HAARRIER_EACH(i, Count) sums_[i] = hn::Add(sums_[i], hn::LoadU(d, windows_[i] + carried));
     }
     const FilterNode* stump = stage.stumps.data();
-    (add_stumps<Forms, FindsSure && !kIsLbp>(stump, stage.stumps.data() + stage.stumps.size()), ...);
+    (add_stumps < Forms, FindsSure && !kIsLbp > (stump, stage.stumps.data() + stage.stumps.size()), ...);
     if constexpr (HasTrees) add_trees(stage.tree_nodes);
     if (stage.leaves_sum) {
       HAARRIER_EACH(i, Count) hn::StoreU(sums_[i], d, windows_[i] + carried);
     }
     if constexpr (FindsSure) {
- HAARRIER_EACH(i, Count) sure[i] = bits_of(d, hn::Gt(kIsLbp ? sums_[i] : least_sums_[i], splat(stage.sure_limit)));
-}
- size_t live = 0;
- const Vector limit = splat(stage.limit);
+      HAARRIER_EACH(i, Count)
+      sure[i] = bits_of(d, hn::Gt(kIsLbp ? sums_[i] : least_sums_[i], splat(stage.sure_limit)));
+    }
+    size_t live = 0;
+    const Vector limit = splat(stage.limit);
     HAARRIER_EACH(i, Count)
     live += __builtin_popcount(groups_[i].live &= bits_of(d, hn::Gt(sums_[i], limit)));
     return live;
@@ -136,14 +136,14 @@ class Batch {
 
  private:
   template <Shape Form, bool KeepsLeast>
- HWY_INLINE void add_stumps(const FilterNode*& node, const FilterNode* end) {
+  HWY_INLINE void add_stumps(const FilterNode*& node, const FilterNode* end) {
     for (; node != end && node->shape == Form; ++node) {
       const Router<Form> router(*node);
       const Vector gain = router.template word<FilterNode::kGain>();
       HAARRIER_EACH(i, Count) {
         const Routes routes = router.route(windows_[i], norms_[i]);
- sums_[i] = add_where(routes.maybe_right, sums_[i], gain);
- if constexpr (KeepsLeast) least_sums_[i] = add_where(routes.surely_right, least_sums_[i], gain);
+        sums_[i] = add_where(routes.maybe_right, sums_[i], gain);
+        if constexpr (KeepsLeast) least_sums_[i] = add_where(routes.surely_right, least_sums_[i], gain);
       }
     }
   }
@@ -165,8 +165,7 @@ class Batch {
         const Vector gain = router.template word<FilterNode::kGain>();
         --pending;
         HAARRIER_EACH(i, Count) {
-          const Vector points =
-              add_where(router.route(windows_[i], norms_[i]).maybe_right, leaf, gain);
+          const Vector points = add_where(router.route(windows_[i], norms_[i]).maybe_right, leaf, gain);
           best[i] = better(best[i], hn::And(points, here[i]));
           here[i] = (*pending)[i];
         }
@@ -239,7 +238,7 @@ class Batch {
   int16_t* windows_[Count];
   Vector norms_[Count];
   Vector sums_[Count];
- Vector least_sums_[Count];
+  Vector least_sums_[Count];
 };
 
 template <int Count>
@@ -249,15 +248,18 @@ using LbpBatch = Batch<Count, Shape::small_lbp, Shape::medium_lbp, Shape::large_
 
 // Takes as many whole batches as there are, and leaves the rest to smaller ones.
 template <template <int> typename Kind, int Count, bool HasTrees, bool FindsSure>
-HWY_NOINLINE HWY_FLATTEN size_t run_batches(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups, uint32_t* sure) {
+HWY_NOINLINE HWY_FLATTEN size_t run_batches(const FilterStage& stage, int16_t* planes, int plane_size,
+                                            std::span<Group> groups, uint32_t* sure) {
   size_t live = 0;
   size_t i = 0;
   for (; i + Count <= groups.size(); i += Count) {
-    live += Kind<Count>(planes, &groups[i]).template run<HasTrees, FindsSure>(stage, plane_size, FindsSure ? sure + i : nullptr);
+    live += Kind<Count>(planes, &groups[i])
+                .template run<HasTrees, FindsSure>(stage, plane_size, FindsSure ? sure + i : nullptr);
   }
   if constexpr (Count > 1) {
     if (i == groups.size()) return live;
-    live += run_batches<Kind, (Count > 4 ? 2 : 1), HasTrees, FindsSure>(stage, planes, plane_size, groups.subspan(i), FindsSure ? sure + i : nullptr);
+    live += run_batches<Kind, (Count > 4 ? 2 : 1), HasTrees, FindsSure>(
+        stage, planes, plane_size, groups.subspan(i), FindsSure ? sure + i : nullptr);
   }
   return live;
 }
@@ -267,15 +269,20 @@ auto choose_runner(const FilterStage& stage, bool finds_sure) {
   constexpr bool kHasMany = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
   constexpr int kLbpCount = kHasMany ? 3 : 2;
   const bool has_trees = !stage.tree_nodes.empty();
-  if (stage.is_lbp && has_trees) return finds_sure ? run_batches<LbpBatch, 2, true, true> : run_batches<LbpBatch, 2, true, false>;
-  if (stage.is_lbp) return finds_sure ? run_batches<LbpBatch, kLbpCount, false, true> : run_batches<LbpBatch, kLbpCount, false, false>;
+  if (stage.is_lbp && has_trees)
+    return finds_sure ? run_batches<LbpBatch, 2, true, true> : run_batches<LbpBatch, 2, true, false>;
+  if (stage.is_lbp)
+    return finds_sure ? run_batches<LbpBatch, kLbpCount, false, true>
+                      : run_batches<LbpBatch, kLbpCount, false, false>;
   if (has_trees) return run_batches<HaarBatch, 4, true, false>;
-  return finds_sure ? run_batches<HaarBatch, kHasMany ? 4 : 3, false, true> : run_batches<HaarBatch, kHasMany ? 6 : 4, false, false>;
+  return finds_sure ? run_batches < HaarBatch, kHasMany ? 4 : 3, false, true > : run_batches < HaarBatch,
+         kHasMany ? 6 : 4, false, false > ;
 }
 
 }  // namespace
 
-size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups, uint32_t* sure) {
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups,
+                        uint32_t* sure) {
   return choose_runner(stage, sure != nullptr)(stage, planes, plane_size, groups, sure);
 }
 
@@ -303,7 +310,8 @@ void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups)
   HAARRIER_VECTOR_ONLY_KERNEL(keep_norms_above)(least, planes, groups);
 }
 
-size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups, uint32_t* sure) {
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups,
+                        uint32_t* sure) {
   return HAARRIER_VECTOR_ONLY_KERNEL(run_filter_stage)(stage, planes, plane_size, groups, sure);
 }
 

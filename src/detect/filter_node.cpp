@@ -78,7 +78,8 @@ DraftNode NodeDrafter::draft_lbp(const Node& node, int shift) const {
                                                      : Shape::small_lbp;
   for (int i = 0; i < 4; ++i) draft.corners[i] = {cell.x + i * cell.width, cell.y};
   draft.corners[4] = {0, cell.height};
-  std::memcpy(&draft.node.corners[FilterNode::kCodesAt], lbp_table(node.left_codes).data(), sizeof node.left_codes);
+  std::memcpy(&draft.node.corners[FilterNode::kCodesAt], lbp_table(node.left_codes).data(),
+              sizeof node.left_codes);
   return draft;
 }
 

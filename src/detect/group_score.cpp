@@ -39,19 +39,21 @@ Detection vote(std::span<const Detection> windows, const Detection& around, Agen
   const double side = longer_side(around.box);
   Detection result{.weight = -std::numeric_limits<double>::infinity()};
   Box sum;
-  agenda.index.for_each_near(around.box, side * std::sqrt(kSameObject) - 1, side / std::sqrt(kSameObject) + 1, [&](size_t i) {
-    const Detection& window = windows[i];
-    const double shared = intersect(window.box, around.box).area();
-    if (shared * (1 + kSameObject) < kSameObject * (window.box.area() + around.box.area())) return;
-    agenda.struck[i] = true;
-    sum = {sum.x + window.score * window.box.x, sum.y + window.score * window.box.y,
-           sum.width + window.score * window.box.width, sum.height + window.score * window.box.height};
-    result.score += window.score;
-    result.weight = std::max(result.weight, window.weight);
-    ++result.neighbors;
-  });
+  agenda.index.for_each_near(
+      around.box, side * std::sqrt(kSameObject) - 1, side / std::sqrt(kSameObject) + 1, [&](size_t i) {
+        const Detection& window = windows[i];
+        const double shared = intersect(window.box, around.box).area();
+        if (shared * (1 + kSameObject) < kSameObject * (window.box.area() + around.box.area())) return;
+        agenda.struck[i] = true;
+        sum = {sum.x + window.score * window.box.x, sum.y + window.score * window.box.y,
+               sum.width + window.score * window.box.width, sum.height + window.score * window.box.height};
+        result.score += window.score;
+        result.weight = std::max(result.weight, window.weight);
+        ++result.neighbors;
+      });
   if (result.neighbors == 0) return around;
-  result.box = to_rect({sum.x / result.score, sum.y / result.score, sum.width / result.score, sum.height / result.score});
+  result.box = to_rect(
+      {sum.x / result.score, sum.y / result.score, sum.width / result.score, sum.height / result.score});
   return result;
 }
 
@@ -77,7 +79,9 @@ void keep_distinct(std::vector<Detection>& found, void (*absorb)(Detection&, con
     const Rect box = kept.box;
     agenda.index.for_each_near(box, longer_side(box) / 16, INFINITY, [&](size_t i) {
       const Rect& other = all[i].box;
-      if (agenda.struck[i] || (iou(box, other) <= kDuplicate && intersect(box, other).area() <= kNested * std::min(box.area(), other.area()))) return;
+      if (agenda.struck[i] || (iou(box, other) <= kDuplicate &&
+                               intersect(box, other).area() <= kNested * std::min(box.area(), other.area())))
+        return;
       agenda.struck[i] = true;
       if (absorb) absorb(kept, all[i]);
     });

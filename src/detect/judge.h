@@ -8,8 +8,8 @@ namespace haarrier {
 
 struct Verdict {
   enum Outcome { accepted, failed_first_stage, failed_otherwise } outcome = failed_otherwise;
-  int stage = 0;  ///< The last that the window reached.
- double sum = 0;  ///< An accepted window's, in that stage.
+  int stage = 0;   ///< The last that the window reached.
+  double sum = 0;  ///< An accepted window's, in that stage.
 };
 
 /// What a window's sums are multiplied by, or 0 if it is too flat to be looked at. For Haar it is the

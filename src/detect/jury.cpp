@@ -37,10 +37,11 @@ class Jury::Session {
     for (std::vector<Waiting>& queue : queues_) queue.clear();
     panel_.reserve(panel_pitches(jury.window_).table / kPanelUnitsPerEntry * lanes_ * (jury.tilted_ ? 2 : 1));
     clear_panel(jury.window_, panel_.data());
- scratch_.reserve(jury.largest_tree_ * lanes_);
+    scratch_.reserve(jury.largest_tree_ * lanes_);
 
     // Most windows fail soon after where the filter left off. The few that do not then start again, exactly.
-    end_ = stages - (jury.plans_.back().rough_mark == -INFINITY && stages > 1);  // A soft stage rules nothing out.
+    end_ = stages -
+           (jury.plans_.back().rough_mark == -INFINITY && stages > 1);  // A soft stage rules nothing out.
     enter(candidates);
     run_queues(/*exact=*/false);
     queues_[0] = queues_[end_];
@@ -49,7 +50,7 @@ class Jury::Session {
     run_queues(/*exact=*/true);
 
     std::vector<Waiting>& passed = queues_[stages];
-std::sort(passed.begin(), passed.end(),
+    std::sort(passed.begin(), passed.end(),
               [](const Waiting& a, const Waiting& b) { return a.position < b.position; });
     candidates.clear();
     for (const Waiting& window : passed) candidates.push_back({window.position, stages, window.sum});
@@ -68,18 +69,20 @@ std::sort(passed.begin(), passed.end(),
     const int step = tile_->step();
     const auto stride = static_cast<uint32_t>(layout.stride);
     int y = 0;
- for (const Candidate& candidate : candidates) {
- while (candidate.position >= (y + 1) * stride) ++y;
- const auto x = static_cast<int>(candidate.position - y * stride) * step;
+    for (const Candidate& candidate : candidates) {
+      while (candidate.position >= (y + 1) * stride) ++y;
+      const auto x = static_cast<int>(candidate.position - y * stride) * step;
       const float gain = window_gain(jury_->kind_, layout, tile_->tables() + layout.table_offset(x, y));
       const auto start = static_cast<uint32_t>(y * tile_->pixels().stride + x);
-      if (gain != 0) queues_[std::min(candidate.stage, end_)].push_back({candidate.position, start, gain, candidate.sum});
+      if (gain != 0)
+        queues_[std::min(candidate.stage, end_)].push_back({candidate.position, start, gain, candidate.sum});
     }
   }
 
   // Those that pass every stage before end_ are left in its queue.
   void run_queues(bool exact) {
-    PanelRun run{jury_->flat_, (exact ? jury_->nodes_ : jury_->sorted_nodes_).data(), panel_.data(), scratch_.data(), exact};
+    PanelRun run{jury_->flat_, (exact ? jury_->nodes_ : jury_->sorted_nodes_).data(), panel_.data(),
+                 scratch_.data(), exact};
     waiting_ = 0;
     for (int stage = 0; stage < end_; ++stage) waiting_ += queues_[stage].size();
     for (int stage = 0; waiting_ > 0; ++stage) {
@@ -103,7 +106,7 @@ std::sort(passed.begin(), passed.end(),
     build_panel(tile_->pixels(), starts.data(), jury_->window_, jury_->tilted_, panel_.data());
 
     const std::vector<StagePlan>& plans = jury_->plans_;
-    
+
     uint32_t live = (1U << windows.size()) - 1;
     for (bool goes_on = true; goes_on;) {
       live &=
@@ -124,7 +127,7 @@ std::sort(passed.begin(), passed.end(),
   const Tile* tile_ = nullptr;
   size_t lanes_ = 0;
   size_t waiting_ = 0;
- int end_ = 0;
+  int end_ = 0;
   std::vector<std::vector<Waiting>> queues_;
   Buffer<uint32_t> panel_;
   Buffer<float> scratch_;
@@ -147,7 +150,8 @@ void Jury::pack_nodes(const Cascade& cascade, std::span<const HaarForm> forms) {
   nodes_.reserve(flat_.splits.size());
   for (const Split& split : flat_.splits) {
     const Feature& feature = cascade.features[split.feature];
-    PanelNode& node = nodes_.emplace_back(PanelNode{.threshold = split.threshold, .leaves = split.leaves, .split = static_cast<int>(nodes_.size())});
+    PanelNode& node = nodes_.emplace_back(PanelNode{
+        .threshold = split.threshold, .leaves = split.leaves, .split = static_cast<int>(nodes_.size())});
     node.next = {static_cast<uint16_t>(split.next[0]), static_cast<uint16_t>(split.next[1])};
     if (kind_ == FeatureKind::haar && forms[split.feature].error == 0) {
       const HaarForm& form = forms[split.feature];
@@ -165,9 +169,12 @@ void Jury::pack_nodes(const Cascade& cascade, std::span<const HaarForm> forms) {
   for (const FlatStage& stage : flat_.stages) {
     for (const Shape shape : {Shape::edge, Shape::bar, Shape::checker, Shape::any_haar}) {
       const size_t first = sorted_nodes_.size();
- std::copy_if(nodes_.begin() + stage.starts.front(), nodes_.begin() + stage.starts.back(), std::back_inserter(sorted_nodes_),
-                   [&](const PanelNode& node) { return shape == (stage.only_stumps ? node.shape : Shape::edge); });
- if (sorted_nodes_.size() > first) sorted_nodes_[first].run = static_cast<int>(sorted_nodes_.size() - first);
+      std::copy_if(nodes_.begin() + stage.starts.front(), nodes_.begin() + stage.starts.back(),
+                   std::back_inserter(sorted_nodes_), [&](const PanelNode& node) {
+                     return shape == (stage.only_stumps ? node.shape : Shape::edge);
+                   });
+      if (sorted_nodes_.size() > first)
+        sorted_nodes_[first].run = static_cast<int>(sorted_nodes_.size() - first);
     }
   }
 }

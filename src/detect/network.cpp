@@ -45,7 +45,8 @@ void run_network(const Network& network, const uint8_t* inputs, std::span<float>
   for (size_t unit = 0; unit < units; ++unit) {
     const auto sum = static_cast<float>(dot(&network.weights[unit * count], inputs, count));
     const float activity = std::max(sum * network.weight_scale + network.biases[unit], 0.0F);
-    for (size_t i = 0; i < outputs.size(); ++i) outputs[i] += activity * network.outputs[i * (units + 1) + unit];
+    for (size_t i = 0; i < outputs.size(); ++i)
+      outputs[i] += activity * network.outputs[i * (units + 1) + unit];
   }
 }
 

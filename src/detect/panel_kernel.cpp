@@ -100,11 +100,13 @@ class StageRunner {
       for (size_t i = 1; i < stage.starts.size(); ++i) take(run_tree(stage.starts[i - 1], stage.starts[i]));
       return;
     }
-    for (const PanelNode *node = nodes_ + stage.starts.front(), *end = nodes_ + stage.starts.back(); node != end;) {
+    for (const PanelNode *node = nodes_ + stage.starts.front(), *end = nodes_ + stage.starts.back();
+         node != end;) {
       const auto take_run = [&](auto shape) HWY_ATTR {
         for (const PanelNode* last = node + node->run; node != last; ++node) {
           const Values words = words_of(*node);
-          take(hn::IfThenElse(goes_left<shape()>(*node, words), hn::Broadcast<2>(words), hn::Broadcast<3>(words)));
+          take(hn::IfThenElse(goes_left<shape()>(*node, words), hn::Broadcast<2>(words),
+                              hn::Broadcast<3>(words)));
         }
       };
       with_shape(*node, take_run);
@@ -138,7 +140,9 @@ class StageRunner {
           node.next[0] == 0 ? hn::Broadcast<2>(words) : hn::Load(d, slot + node.next[0] * kLanes);
       const Values right =
           node.next[1] == 0 ? hn::Broadcast<3>(words) : hn::Load(d, slot + node.next[1] * kLanes);
-      outcome = with_shape(node, [&](auto shape) HWY_ATTR { return hn::IfThenElse(goes_left<shape()>(node, words), left, right); });
+      outcome = with_shape(node, [&](auto shape) HWY_ATTR {
+        return hn::IfThenElse(goes_left<shape()>(node, words), left, right);
+      });
       hn::Store(outcome, d, slot);
     }
     return outcome;
@@ -163,7 +167,7 @@ class StageRunner {
   }
 
   template <Shape Form>
- HWY_INLINE hn::Mask<Reals> goes_left(const PanelNode& node, Values words) const {
+  HWY_INLINE hn::Mask<Reals> goes_left(const PanelNode& node, Values words) const {
     if constexpr (Kind == FeatureKind::lbp) {
       const auto corners = read_offsets<5>(node.corners.data());
       const auto cells = LbpCells<Ints>::load<kScale>(panel_, corners.data(), corners[4]);
@@ -172,7 +176,7 @@ class StageRunner {
       return hn::RebindMask(Reals(), hn::Not(lbp_goes_right(Ints(), codes, is_darker)));
     } else {
       const Values value = haar_value<Form>(node, words);
-return hn::Lt(hn::Mul(value, gains_), hn::Broadcast<0>(words));
+      return hn::Lt(hn::Mul(value, gains_), hn::Broadcast<0>(words));
     }
   }
 
@@ -189,8 +193,8 @@ void build_panel(GrayView pixels, const uint32_t* starts, Size window, bool tilt
   const Pitches pitches = panel_pitches(window);
   const int row_step = pitches.row / kPanelUnitsPerEntry * kLanes;
   auto* sums = reinterpret_cast<int32_t*>(panel);
-  
-uint32_t order[kLanes + 1] = {};
+
+  uint32_t order[kLanes + 1] = {};
   for (int lane = 0; lane < kLanes; ++lane) order[transposed_slot<kLanes>(lane)] = starts[lane];
   constexpr int kMostQuads = HWY_TARGET == HWY_AVX3 ? 4 : 2;  // As the registers allow.
   constexpr std::array kStrips = {integrate_strip<1>, integrate_strip<2>, integrate_strip<3>,

@@ -27,7 +27,7 @@ struct alignas(16) PanelNode {
   std::array<float, 2> leaves{};
   std::array<uint16_t, 12> corners{};
   std::array<uint16_t, 2> next{};
- Shape shape = Shape::any_haar;
+  Shape shape = Shape::any_haar;
   int split = 0;
   int run = 1;  ///< So many stumps, from this one on, have the same shape.
 };

@@ -41,8 +41,8 @@ void weigh_windows(const Cascade& cascade, std::span<const Window> windows, std:
     const float mark = pass_mark(cascade.stages[stage]);
     const double margin = std::clamp((window.sum - (std::isfinite(mark) ? mark : 0)) / spread, -100.0, 100.0);
     const double doubt = 1 - margin;
-weighed.push_back({window.box, margin >= 0 ? 1 + margin : 1 / (doubt * doubt * doubt), 1, window.sum});
-}
+    weighed.push_back({window.box, margin >= 0 ? 1 + margin : 1 / (doubt * doubt * doubt), 1, window.sum});
+  }
 }
 
 void refine_all(const Refiner& refiner, GrayView image, int threads, std::span<Proposal> proposals) {
@@ -51,9 +51,9 @@ void refine_all(const Refiner& refiner, GrayView image, int threads, std::span<P
   const Mipmap& mipmap = own_mipmap;
   parallel_for(proposals.size(), threads, [&](size_t i) {
     const Refined refined = refine(refiner, mipmap, to_box(proposals[i].detection.box));
- proposals[i].opinion = refined.opinion;
- proposals[i].detection.box = to_rect(refined.box);
-});
+    proposals[i].opinion = refined.opinion;
+    proposals[i].detection.box = to_rect(refined.box);
+  });
 }
 
 }  // namespace
@@ -64,14 +64,18 @@ void make_proposals(const Cascade& cascade, GrayView image, std::span<const Wind
   thread_local std::vector<Detection> groups;
   weigh_windows(cascade, windows, weighed);
   if (options.grouping == Grouping::opencv) {
-    group_like_opencv(weighed, thresholds_for(cascade, options).min_neighbors, kOpenCvTolerance, groups);
+    // Under rotation, the threshold is for the total over neighbouring angles.
+    const int min_neighbors = thresholds_for(cascade, options).min_neighbors;
+    group_like_opencv(weighed, options.rotate > 0 ? std::min(min_neighbors, 1) : min_neighbors,
+                      kOpenCvTolerance, groups);
   } else {
     merge_windows(weighed, groups);
   }
   proposals.clear();
   for (const Detection& group : groups) proposals.push_back({group, std::log(group.score)});
   const Extras* extras = extras_in_use(cascade, options);
-  if (extras && extras->refiner && !proposals.empty()) refine_all(*extras->refiner, image, options.threads, proposals);
+  if (extras && extras->refiner && !proposals.empty())
+    refine_all(*extras->refiner, image, options.threads, proposals);
 }
 
 }  // namespace haarrier

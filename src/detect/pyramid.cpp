@@ -14,18 +14,23 @@ namespace {
 int nearest(float value) { return static_cast<int>(std::lrintf(value)); }
 
 // `fits` is the size that a window must fit within the image.
-void list_scales(Size window, Size fits, Size image, double first_scale, double scale_factor, std::vector<Layer>& layers) {
+void list_scales(Size window, Size fits, Size image, double first_scale, double scale_factor,
+                 std::vector<Layer>& layers) {
   int level = 0;
   double factor = 1;
-  for (; factor > first_scale && level > -kMostLevels; factor /= scale_factor) --level;
-  for (; std::rint(fits.width * factor) <= image.width && std::rint(fits.height * factor) <= image.height; factor *= scale_factor) {
+  // A coarse scale factor must not enlarge the image far beyond what was asked.
+  for (; factor > first_scale && factor / scale_factor > 0.75 * first_scale && level > -kMostLevels;
+       factor /= scale_factor)
+    --level;
+  for (; std::rint(fits.width * factor) <= image.width && std::rint(fits.height * factor) <= image.height;
+       factor *= scale_factor) {
     if (layers.size() == kMostLevels) {
       throw Error("",
                   fmt::format("a scale factor of {} needs over {} pyramid levels", scale_factor, kMostLevels),
                   "use a larger one; below 1.01 there is nothing more to find");
     }
     if (level == 0) factor = 1;
- const auto scale = static_cast<float>(factor);
+    const auto scale = static_cast<float>(factor);
     layers.push_back({.level = level++,
                       .scale = scale,
                       .size = {nearest(image.width / scale), nearest(image.height / scale)},
@@ -69,13 +74,18 @@ void plan_pyramid(const Cascade& cascade, Size image, const DetectOptions& optio
   list_scales(window, fits, image, extras ? extras->first_scale : 1, options.scale_factor, layers);
   if (layers.empty()) return;
   const bool unlimited = options.max_size.width == 0 || options.max_size.height == 0;
-  apply_size_limits(options.min_size, !unlimited ? options.max_size : extras ? layers.back().box : image, layers);
+  apply_size_limits(options.min_size,
+                    !unlimited ? options.max_size
+                    : extras   ? layers.back().box
+                               : image,
+                    layers);
 
   if (extras) {
     // One step at every scale, so that large and small objects gather alike evidence.
     for (Layer& layer : layers) {
       layer.step = 2;
-      layer.positions = {layer.size.width + 2 * margin - window.width + 1, layer.size.height + 2 * margin - window.height + 1};
+      layer.positions = {layer.size.width + 2 * margin - window.width + 1,
+                         layer.size.height + 2 * margin - window.height + 1};
       layer.margin = margin;
       layer.skips = false;
     }

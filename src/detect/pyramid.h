@@ -27,7 +27,8 @@ inline const Extras* extras_in_use(const Cascade& cascade, const DetectOptions& 
   return cascade.extras && options.grouping == Grouping::score ? &*cascade.extras : nullptr;
 }
 
-/// Replaces `layers` with those to scan, largest first: without extras, exactly OpenCV's. Throws Error past kMostLevels.
+/// Replaces `layers` with those to scan, largest first: without extras, exactly OpenCV's. Throws Error past
+/// kMostLevels.
 void plan_pyramid(const Cascade& cascade, Size image, const DetectOptions& options,
                   std::vector<Layer>& layers);
 

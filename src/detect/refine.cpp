@@ -33,13 +33,14 @@ const uint8_t* describe_box(const Refiner& refiner, const Mipmap& image, const B
 std::array<float, 4> correction_between(const Box& box, const Box& object) {
   return {static_cast<float>((object.x + object.width / 2 - box.x) / box.width - 0.5),
           static_cast<float>((object.y + object.height / 2 - box.y) / box.height - 0.5),
-          static_cast<float>(object.width / box.width - 1), static_cast<float>(object.height / box.height - 1)};
+          static_cast<float>(object.width / box.width - 1),
+          static_cast<float>(object.height / box.height - 1)};
 }
 
 Box refit(const Network& fitter, const uint8_t* descriptor, const Box& box) {
- std::array<float, 4> change{};
- run_network(fitter, descriptor, change);
-const double width = box.width * (1 + within(0.5, change[2]));
+  std::array<float, 4> change{};
+  run_network(fitter, descriptor, change);
+  const double width = box.width * (1 + within(0.5, change[2]));
   const double height = box.height * (1 + within(0.5, change[3]));
   return {box.x + box.width * (0.5 + within(0.5, change[0])) - width / 2,
           box.y + box.height * (0.5 + within(0.5, change[1])) - height / 2, width, height};

@@ -48,7 +48,7 @@ class TileScan {
     sieve_.reset(prepared_, tile_, scan_.layer.skips);
     for (int top = 0; top < rows_; top += kBandRows) {
       const int last = top + (std::min(kBandRows, rows_ - top) - 1) / step_ * step_;
-      
+
       sieve_.begin_band(last);
       for (int y = top; y <= last; y += step_) {
         if (mask_.empty()) {
@@ -100,7 +100,7 @@ class TileScan {
 
   bool is_visited(int column, int y) const {
     if (!scan_.layer.skips) return true;
- int start = column;
+    int start = column;
     while (start > known_column_) {
       if (filtered_) start -= sieve_.known_failures_before(y * prepared_.layout.stride + start);
       if (start <= known_column_ || !prepared_.judge.fails_first_stage(window_at(start - 1, y))) break;
@@ -112,11 +112,10 @@ class TileScan {
 
   bool is_wanted(int column, int y) const {
     const Corner corner = in_layer(column, y);
-    const Rect box = scan_.layer.to_image(corner.x, corner.y);
-    return mask_.row(std::clamp(box.y + box.height / 2, 0, mask_.height - 1))[std::clamp(box.x + box.width / 2, 0, mask_.width - 1)];
- }
+    return is_centred_on(mask_, scan_.layer.to_image(corner.x, corner.y));
+  }
 
-Corner in_layer(int column, int y) const { return {origin_.x + column * step_, origin_.y + y}; }
+  Corner in_layer(int column, int y) const { return {origin_.x + column * step_, origin_.y + y}; }
   const uint32_t* window_at(int column, int y) const {
     return tile_.tables() + prepared_.layout.table_offset(column * step_, y);
   }
@@ -162,7 +161,7 @@ void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int t
     if (cascade.kind == FeatureKind::hog) ring = 1;
   }
   const Size size = scans[0].layer.size;
- const int margin = scans[0].layer.margin;
+  const int margin = scans[0].layer.margin;
   for (int left = 0; left < columns; left += kTileColumns) {
     const int width = std::min(kTileColumns + window.width - 1, size.width + 2 * margin - left);
     const int height = std::min(rows + window.height - 1, size.height + 2 * margin - top);

@@ -7,6 +7,12 @@
 
 namespace haarrier {
 
+/// Whether the mask lets a box be found. One whose middle lies beyond the mask goes by its edge.
+inline bool is_centred_on(GrayView mask, const Rect& box) {
+  return mask.row(std::clamp(box.y + box.height / 2, 0,
+                             mask.height - 1))[std::clamp(box.x + box.width / 2, 0, mask.width - 1)] != 0;
+}
+
 /// A window that passed the cascade.
 struct Window {
   Rect box;        ///< In the image; not clipped.
@@ -23,8 +29,9 @@ struct Scan {
   std::vector<Window>* found;  ///< Accepted windows are appended here.
 };
 
-/// Runs scans of the same level and margin on the windows that begin in the rows from `top` up to `bottom`. `top` must
-/// be a multiple of 4, and the rows no more than any of the layouts allows. See DetectOptions for `mask`.
+/// Runs scans of the same level and margin on the windows that begin in the rows from `top` up to `bottom`.
+/// `top` must be a multiple of 4, and the rows no more than any of the layouts allows. See DetectOptions for
+/// `mask`.
 void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int top, int bottom);
 
 }  // namespace haarrier

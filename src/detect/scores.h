@@ -3,12 +3,20 @@
 
 namespace haarrier {
 
+/// In degrees. Cascades put up with about half of this either way.
+inline constexpr double kAngleStep = 15;
+
+/// The number of angles that a search with these options takes.
+int angle_count(const DetectOptions& options);
+
 /// What a detection needs in order to be returned.
 struct Thresholds {
   int min_neighbors;
   double min_score;
 
-  bool keep(const Detection& detection) const { return detection.neighbors > min_neighbors && detection.score >= min_score; }
+  bool keep(const Detection& detection) const {
+    return detection.neighbors > min_neighbors && detection.score >= min_score;
+  }
 };
 
 /// Settles what the options leave unset.
@@ -22,9 +30,11 @@ inline double log_odds_of(const Proposal& proposal, const Scoring& scoring) {
 double score_of(double log_odds);
 
 /// Replaces `found` with one detection for each object, whose `score` is still its log-odds.
-void rank_proposals(std::span<const Proposal> proposals, const Scoring& scoring, Grouping grouping, std::vector<Detection>& found);
+void rank_proposals(std::span<const Proposal> proposals, const Scoring& scoring, Grouping grouping,
+                    std::vector<Detection>& found);
 
-/// Turns log-odds into scores, clips upright boxes to the image and applies the thresholds.
-void finish_detections(const Thresholds& thresholds, Size image, std::vector<Detection>& found);
+/// Turns log-odds into scores, applies the thresholds and the mask, and clips boxes that were not rotated.
+void finish_detections(const Cascade& cascade, const DetectOptions& options, Size image,
+                       std::vector<Detection>& found);
 
 }  // namespace haarrier

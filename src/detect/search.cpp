@@ -10,8 +10,8 @@ namespace {
 
 struct Job {
   int level;
- int margin;
- int top;
+  int margin;
+  int top;
   int bottom;
 };
 
@@ -26,8 +26,12 @@ void list_jobs(std::span<const Target> targets, int first_level, int last_level,
   jobs.clear();
   for (size_t i = 0; i < targets.size(); ++i) {
     for (const Layer& own : targets[i].layers) {
-      const auto shares_it = [&](const Target& other) { return layer_at(other, own.level, own.margin) != nullptr; };
-      if (own.level < first_level || own.level > last_level || std::any_of(targets.begin(), targets.begin() + i, shares_it)) continue;
+      const auto shares_it = [&](const Target& other) {
+        return layer_at(other, own.level, own.margin) != nullptr;
+      };
+      if (own.level < first_level || own.level > last_level ||
+          std::any_of(targets.begin(), targets.begin() + i, shares_it))
+        continue;
       int rows = 0;
       int most_rows = INT32_MAX;
       for (const Target& target : targets.subspan(i)) {
@@ -37,7 +41,8 @@ void list_jobs(std::span<const Target> targets, int first_level, int last_level,
       }
       if (rows <= 0) continue;
       const int share = round_up(divide_up(rows, divide_up(rows, most_rows)), 4);
-      for (int top = 0; top < rows; top += share) jobs.push_back({own.level, own.margin, top, std::min(top + share, rows)});
+      for (int top = 0; top < rows; top += share)
+        jobs.push_back({own.level, own.margin, top, std::min(top + share, rows)});
     }
   }
 }

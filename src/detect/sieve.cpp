@@ -19,7 +19,7 @@ void Sieve::reset(const PreparedCascade& prepared, Tile& tile, bool drops_skippe
   lanes_ = filter_lanes();
   needs_contrast_ = prepared.cascade.kind == FeatureKind::haar;
   drops_skipped_ = drops_skipped;
- rows_done_ = 0;
+  rows_done_ = 0;
   planes_.reserve((kWindowPlanes + prepared.filter.planes.size()) * prepared.layout.table_size);
   first_failures_.clear();
   survivors_.clear();
@@ -77,7 +77,8 @@ size_t Sieve::run_stage(int stage, size_t first) {
   const FilterStage& filter = prepared_->filter.stages_by_step[tile_->step() - 1][stage];
   const bool settles_skips = drops_skipped_ && !failures.empty() && filter.sure_limit < INT16_MAX;
   if (settles_skips) sure_passes_.resize(groups.size());
-  size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size, groups, settles_skips ? sure_passes_.data() : nullptr);
+  size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size, groups,
+                                 settles_skips ? sure_passes_.data() : nullptr);
   for (size_t i = 0; i < failures.size(); ++i) failures[i].live &= ~groups[i].live;
   if (settles_skips) live -= drop_skipped(failures, groups);
   drop_empty(first);
@@ -96,7 +97,8 @@ size_t Sieve::drop_skipped(std::span<const Group> failures, std::span<Group> gro
     const uint64_t failed = uint64_t{failures[i].live} << lanes_ | failures[i - adjoins].live * adjoins;
     const uint64_t passed = uint64_t{sure_passes_[i]} << lanes_ | sure_passes_[i - adjoins] * adjoins;
     const uint64_t starts = passed << 1 & failed;
-    const uint64_t skipped = (((failed + (starts & kEven)) & ~kEven) | ((failed + (starts & ~kEven)) & kEven)) & ~failed;
+    const uint64_t skipped =
+        (((failed + (starts & kEven)) & ~kEven) | ((failed + (starts & ~kEven)) & kEven)) & ~failed;
     const uint32_t lost = groups[i].live & static_cast<uint32_t>(skipped >> lanes_);
     groups[i].live &= ~lost;
     dropped += lost != 0;
@@ -107,10 +109,11 @@ size_t Sieve::drop_skipped(std::span<const Group> failures, std::span<Group> gro
 // Takes the groups from `first` on, which have passed `parent`, through the stages below it, and pops them.
 void Sieve::sift(int parent, size_t first) {
   const std::vector<std::vector<int>>& children = prepared_->children;
-  for (size_t live = lanes_ * (groups_.size() - first); groups_.size() > first && !children[parent + 1].empty();) {
+  for (size_t live = lanes_ * (groups_.size() - first);
+       groups_.size() > first && !children[parent + 1].empty();) {
     const std::vector<int>& next = children[parent + 1];
     const int stage = next.back();
- if (prepared_->cascade.stages[stage].threshold == -INFINITY && !prepared_->branches) break;
+    if (prepared_->cascade.stages[stage].threshold == -INFINITY && !prepared_->branches) break;
     // Merging takes as long as a Haar node, and gains little while the groups are well filled.
     const FilterStage& filter = prepared_->filter.stages_by_step[0][stage];
     const size_t work = (filter.stumps.size() + filter.tree_nodes.size()) * (filter.is_lbp ? 2 : 1);

@@ -12,7 +12,7 @@ namespace haarrier {
 class Sieve {
  public:
   /// With `drops_skipped`, the filter may also drop windows that OpenCV is sure to jump over.
- void reset(const PreparedCascade& prepared, Tile& tile, bool drops_skipped);
+  void reset(const PreparedCascade& prepared, Tile& tile, bool drops_skipped);
 
   /// Starts a band, and extends the tile to its last row.
   void begin_band(int last_y);
@@ -31,7 +31,7 @@ class Sieve {
  private:
   size_t run_stage(int stage, size_t first);
   size_t drop_skipped(std::span<const Group> failures, std::span<Group> groups) const;
- void sift(int parent, size_t first);
+  void sift(int parent, size_t first);
   void collect(int stage, size_t first);
   void drop_empty(size_t first);
   void merge_neighbors(size_t first);
@@ -41,12 +41,12 @@ class Sieve {
   int lanes_ = 0;
   bool needs_contrast_ = false;
   bool drops_skipped_ = false;
- int rows_done_ = 0;
+  int rows_done_ = 0;
   Buffer<int16_t> planes_;
   std::vector<Group> groups_;  // A stack: each branch works on a copy at the end.
   std::vector<Group> first_failures_;
   std::vector<uint32_t> sure_passes_;
- std::vector<Candidate> survivors_;
+  std::vector<Candidate> survivors_;
 };
 
 template <typename Wanted>

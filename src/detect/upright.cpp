@@ -6,7 +6,8 @@
 namespace haarrier {
 namespace {
 
-std::span<Target> plan_targets(std::span<const PreparedCascade* const> cascades, Size image, const DetectOptions& options) {
+std::span<Target> plan_targets(std::span<const PreparedCascade* const> cascades, Size image,
+                               const DetectOptions& options) {
   thread_local std::vector<Target> targets;
   if (targets.size() < cascades.size()) targets.resize(cascades.size());
   for (size_t i = 0; i < cascades.size(); ++i) {
@@ -17,7 +18,8 @@ std::span<Target> plan_targets(std::span<const PreparedCascade* const> cascades,
   return {targets.data(), cascades.size()};
 }
 
-void rank_windows(const Target& target, GrayView image, const DetectOptions& options, std::vector<Detection>& found) {
+void rank_windows(const Target& target, GrayView image, const DetectOptions& options,
+                  std::vector<Detection>& found) {
   thread_local std::vector<Proposal> proposals;
   const Cascade& cascade = target.prepared->cascade;
   make_proposals(cascade, image, target.windows, options, proposals);
@@ -34,24 +36,28 @@ void search_from_largest(GrayView image, const DetectOptions& options, Target& t
     const Layer& smallest = *std::prev(layer);
     search_levels(image, options.mask, {&target, 1}, smallest.level, last_level, options.threads);
     rank_windows(target, image, options, found);
-    finish_detections(thresholds_for(target.prepared->cascade, options), image.size(), found);
-    if (std::any_of(found.begin(), found.end(), [&](const Detection& d) { return d.box.width >= 2 * smallest.box.width; })) return;
+    finish_detections(target.prepared->cascade, options, image.size(), found);
+    if (std::any_of(found.begin(), found.end(),
+                    [&](const Detection& d) { return d.box.width >= 2 * smallest.box.width; }))
+      return;
   }
 }
 
 }  // namespace
 
-void find_upright(std::span<const PreparedCascade* const> cascades, GrayView image, const DetectOptions& options,
-                  std::span<std::vector<Detection>> found) {
+void find_upright(std::span<const PreparedCascade* const> cascades, GrayView image,
+                  const DetectOptions& options, std::span<std::vector<Detection>> found) {
   const std::span<Target> targets = plan_targets(cascades, image.size(), options);
-  if (!options.largest_only) search_levels(image, options.mask, targets, INT32_MIN, INT32_MAX, options.threads);
+  if (!options.largest_only)
+    search_levels(image, options.mask, targets, INT32_MIN, INT32_MAX, options.threads);
   for (size_t i = 0; i < targets.size(); ++i) {
     if (options.largest_only) search_from_largest(image, options, targets[i]);
     rank_windows(targets[i], image, options, found[i]);
   }
 }
 
-std::vector<Proposal> find_proposals(const PreparedCascade& prepared, GrayView image, const DetectOptions& options) {
+std::vector<Proposal> find_proposals(const PreparedCascade& prepared, GrayView image,
+                                     const DetectOptions& options) {
   const std::span<Target> targets = plan_targets({{&prepared}}, image.size(), options);
   search_levels(image, options.mask, targets, INT32_MIN, INT32_MAX, options.threads);
   std::vector<Proposal> proposals;

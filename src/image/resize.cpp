@@ -76,7 +76,7 @@ constexpr int kBlockPixels = 8;
 struct ColumnPlan {
   int passes = 1;
   int padded_width = 0;
-  Buffer<uint32_t> starts;          // [pass][block]: where the block's 16 bytes begin.
+  Buffer<uint32_t> starts;     // [pass][block]: where the block's 16 bytes begin.
   Buffer<uint16_t> shuffles;   // [pass][pixel]: two byte indices, 0x80 for none.
   Buffer<uint16_t> pair_gain;  // [pixel]: see blend_pair.
   Buffer<uint16_t> high_gain;
@@ -186,7 +186,8 @@ namespace haarrier {
 
 void resize_region(GrayView source, Size size, Rect region, uint8_t* out, size_t stride) {
   if (size == source.size() && intersect(region, source.bounds()) == region) {
-    for (int y = 0; y < region.height; ++y) std::memcpy(out + y * stride, source.row(region.y + y) + region.x, region.width);
+    for (int y = 0; y < region.height; ++y)
+      std::memcpy(out + y * stride, source.row(region.y + y) + region.x, region.width);
     return;
   }
   HAARRIER_VECTOR_KERNEL(resize_region, &resize_plain)(source, size, region, out, stride);

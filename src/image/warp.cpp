@@ -40,7 +40,8 @@ void warp(GrayView image, const Placement& placement, Size size, uint8_t* out) {
     const uint64_t rows = (lefts << 8) + (rights - lefts) * (x >> 16 & 255);
     const auto upper = static_cast<uint32_t>(rows);
     const auto lower = static_cast<uint32_t>(rows >> 32);
-    return static_cast<uint8_t>(((upper << 8) + (lower - upper) * static_cast<uint32_t>(y >> 16 & 255) + 32768) >> 16);
+    return static_cast<uint8_t>(
+        ((upper << 8) + (lower - upper) * static_cast<uint32_t>(y >> 16 & 255) + 32768) >> 16);
   };
   const double across = (1 - size.width) / 2.0;
   for (int row = 0; row < size.height; ++row, out += size.width) {
@@ -57,7 +58,8 @@ void warp(GrayView image, const Placement& placement, Size size, uint8_t* out) {
     int last = size.width - 1;
     for (; first <= last && !is_inside(x + first * dx, y + first * dy); ++first) blend_at_edge(first);
     for (; first <= last && !is_inside(x + last * dx, y + last * dy); --last) blend_at_edge(last);
-    for (int column = first; column <= last; ++column) out[column] = blend(x + column * dx, y + column * dy, 1, image.stride);
+    for (int column = first; column <= last; ++column)
+      out[column] = blend(x + column * dx, y + column * dy, 1, image.stride);
   }
 }
 

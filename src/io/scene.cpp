@@ -28,8 +28,9 @@ std::vector<Scene> load_scenes(const Dataset& dataset, SceneSize size, int threa
   std::vector<Scene> scenes(dataset.images.size());
   parallel_check_all(scenes.size(), threads, [&](size_t i) {
     const AnnotatedImage& image = dataset.images[i];
-    scenes[i] = {read_listed_gray(image.path, image.origin, GrayDecoding::fast), image.boxes, image.is_background};
- if (size == SceneSize::for_training) shrink_for_training(scenes[i]);
+    scenes[i] = {read_listed_gray(image.path, image.origin, GrayDecoding::fast), image.boxes,
+                 image.is_background};
+    if (size == SceneSize::for_training) shrink_for_training(scenes[i]);
   });
   return scenes;
 }

@@ -85,7 +85,8 @@ Cause check_whole(const Cascade& cascade) {
   }
   if (cascade.stages.empty()) return "the cascade has no stages";
   if (!cascade.extras) return std::nullopt;
-  return find_fault(*cascade.extras, cascade.window, cascade.branches() ? 0 : static_cast<int>(cascade.stages.size()) - 1);
+  return find_fault(*cascade.extras, cascade.window,
+                    cascade.branches() ? 0 : static_cast<int>(cascade.stages.size()) - 1);
 }
 
 }  // namespace

@@ -53,17 +53,17 @@ Cascade unfold_chains(Cascade cascade) {
 
 Cascade with_soft_stages(Cascade cascade) {
   if (!cascade.extras) return cascade;
- cascade.stages.resize(cascade.stages.size() - std::exchange(cascade.extras->ignored_stages, 0));
- drop_unused_features(cascade);
- if (cascade.extras->soft_stages == 0) return cascade;
+  cascade.stages.resize(cascade.stages.size() - std::exchange(cascade.extras->ignored_stages, 0));
+  drop_unused_features(cascade);
+  if (cascade.extras->soft_stages == 0) return cascade;
   const size_t firm = cascade.stages.size() - std::exchange(cascade.extras->soft_stages, 0);
   Stage soft{.threshold = -INFINITY, .parent = static_cast<int>(firm) - 1, .chained = true};
   for (size_t i = firm; i < cascade.stages.size(); ++i) {
     if (!cascade.stages[i].chained) {
- soft.trees.clear();
- soft.chained = false;
-}
- soft.trees.insert(soft.trees.end(), cascade.stages[i].trees.begin(), cascade.stages[i].trees.end());
+      soft.trees.clear();
+      soft.chained = false;
+    }
+    soft.trees.insert(soft.trees.end(), cascade.stages[i].trees.begin(), cascade.stages[i].trees.end());
   }
   const float origin = std::clamp(cascade.stages.back().threshold, -1e30F, 1e30F);
   soft.trees.push_back({{Node{}}, {-origin, -origin}});

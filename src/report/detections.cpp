@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "haarrier/error.h"
+
 namespace haarrier {
 namespace {
 
@@ -21,12 +23,19 @@ std::string csv_path(std::string path) {
 }
 
 std::string info_path(std::string path) {
+  if (path.find_first_of("\r\n") != std::string::npos) {
+    throw Error(path, "an info file cannot hold a name with a line break",
+                "rename the image, or use --format jsonl");
+  }
   if (path.starts_with('#')) path.insert(0, "./");
-  return path.find_first_of(" \t") == std::string::npos || path.find('"') != std::string::npos ? path : '"' + path + '"';
+  return path.find_first_of(" \t") == std::string::npos || path.find('"') != std::string::npos
+             ? path
+             : '"' + path + '"';
 }
 
-std::string json_line(const std::string& image, Size size, std::span<const Detection> detections, bool with_angle) {
- using Json = nlohmann::ordered_json;
+std::string json_line(const std::string& image, Size size, std::span<const Detection> detections,
+                      bool with_angle) {
+  using Json = nlohmann::ordered_json;
   Json list = Json::array();
   for (const Detection& d : detections) {
     list.push_back({{"x", d.box.x},
@@ -35,7 +44,7 @@ std::string json_line(const std::string& image, Size size, std::span<const Detec
                     {"height", d.box.height},
                     {"score", d.score},
                     {"neighbors", d.neighbors}});
- if (with_angle) list.back()["angle"] = d.angle;
+    if (with_angle) list.back()["angle"] = d.angle;
   }
   const Json line = {
       {"image", image}, {"width", size.width}, {"height", size.height}, {"detections", std::move(list)}};
@@ -46,7 +55,7 @@ std::string json_line(const std::string& image, Size size, std::span<const Detec
 
 std::string format_header(DetectionStyle style) {
   if (style.format != DetectionFormat::csv) return "";
- return fmt::format("image,x,y,width,height,score,neighbors{}\n", style.with_angle ? ",angle" : "");
+  return fmt::format("image,x,y,width,height,score,neighbors{}\n", style.with_angle ? ",angle" : "");
 }
 
 std::string format_detections(DetectionStyle style, const std::filesystem::path& image, Size size,
@@ -57,14 +66,16 @@ std::string format_detections(DetectionStyle style, const std::filesystem::path&
     case DetectionFormat::text:
       fmt::format_to(out, "{}: {} found\n", image.string(), detections.size());
       for (const Detection& d : detections) {
-        fmt::format_to(out, "  x {}  y {}  size {}x{}  score {:.2f}  neighbors {}", d.box.x, d.box.y, d.box.width, d.box.height, d.score, d.neighbors);
- text += style.with_angle ? fmt::format("  angle {:.0f}\n", d.angle) : "\n";
+        fmt::format_to(out, "  x {}  y {}  size {}x{}  score {:.2f}  neighbors {}", d.box.x, d.box.y,
+                       d.box.width, d.box.height, d.score, d.neighbors);
+        text += style.with_angle ? fmt::format("  angle {}\n", std::lrint(d.angle)) : "\n";
       }
       return text;
     case DetectionFormat::csv:
       for (const Detection& d : detections) {
-        fmt::format_to(out, "{},{},{},{},{},{:.6f},{}", csv_path(image), d.box.x, d.box.y, d.box.width, d.box.height, d.score, d.neighbors);
- text += style.with_angle ? fmt::format(",{}\n", d.angle) : "\n";
+        fmt::format_to(out, "{},{},{},{},{},{:.6f},{}", csv_path(image), d.box.x, d.box.y, d.box.width,
+                       d.box.height, d.score, d.neighbors);
+        text += style.with_angle ? fmt::format(",{}\n", d.angle) : "\n";
       }
       return text;
     case DetectionFormat::info:

@@ -10,8 +10,8 @@ namespace haarrier {
 enum class DetectionFormat { text, jsonl, csv, info };
 
 struct DetectionStyle {
- DetectionFormat format = DetectionFormat::text;
- bool with_angle = false;
+  DetectionFormat format = DetectionFormat::text;
+  bool with_angle = false;
 };
 
 /// What comes before the first image; empty for most formats.

@@ -7,7 +7,8 @@
 namespace haarrier {
 
 Box fit_to_window(const Box& box, Size window, int margin, Size image) {
-  const double scale = std::min({std::sqrt(box.area() / window.width / window.height), 1.0 * image.width / (window.width - 2 * margin),
+  const double scale = std::min({std::sqrt(box.area() / window.width / window.height),
+                                 1.0 * image.width / (window.width - 2 * margin),
                                  1.0 * image.height / (window.height - 2 * margin)});
   const double overhang = scale * margin;
   Box fitted = resized_about_middle(box, scale * window.width, scale * window.height);
@@ -31,7 +32,8 @@ void bend_tones(double gamma, Random& random, GrayImage& patch) {
   for (uint8_t& pixel : patch.pixels) pixel += bend * pixel * (255 - pixel) / 65536;
 }
 
-void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random, GrayImage& patch) {
+void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random,
+               GrayImage& patch) {
   Placement placement = place_over(jitter(box, augmentation, random), patch.size());
   if (augmentation.mirror && random.chance(0.5)) placement.column_dx *= -1;
   warp(image, turned(placement, random.within(augmentation.degrees)), patch.size(), patch.pixels.data());

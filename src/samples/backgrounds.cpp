@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "image/painter.h"
+#include "image/perspective.h"
 #include "image/resize.h"
 
 namespace haarrier {
@@ -18,9 +19,11 @@ void draw_shape(Painter painter, int gray, Random& random) {
       return painter.rectangle(0, 0, 1, thickness, gray);
     case 3:
       return painter.wedge(0, -1, thickness, 2, gray);
-    case 4:
+    case 4: {
       painter.ellipse(0, 0, 1, 0.5 + thickness / 2, gray);
-      return painter.ellipse(random.within(0.3), random.within(0.3), thickness * 0.7, thickness * 0.6, random.between(0, 255));
+      const Point spot{random.within(0.3), random.within(0.3)};
+      return painter.ellipse(spot.x, spot.y, thickness * 0.7, thickness * 0.6, random.between(0, 255));
+    }
     default:
       // A row of marks, like a fence or a word.
       for (int i = 0, marks = random.between(2, 8); i < marks; ++i) {
@@ -49,14 +52,20 @@ GrayImage draw_background(Size size, Random random) {
   const double smallest = random.uniform(5, 14);
   GrayImage image(size, middle);
   // Many small shapes to each large one, and the large ones first, so that the small ones show.
-  const int count = static_cast<int>(random.uniform(0.03, 0.2) * size.width * size.height / (smallest * smallest)) + 5;
+  const int count =
+      static_cast<int>(random.uniform(0.03, 0.2) * size.width * size.height / (smallest * smallest)) + 5;
   for (int i = 0; i < count; ++i) {
-    const double side = std::min(smallest * std::sqrt(count / (i + 1.0)) * random.uniform(0.7, 2.5), 1.0 * std::max(size.width, size.height));
-    const Box box{random.uniform(0, size.width) - side / 2, random.uniform(0, size.height) - side / 2, side, side};
-    const double degrees = is_man_made ? 90 * random.between(0, 3) + random.within(6) : random.within(180);
-    draw_shape(Painter(image, turned(place_over(box, {2, 2}), degrees)), middle + random.between(-contrast, contrast), random);
+    const double side = std::min(smallest * std::sqrt(count / (i + 1.0)) * random.uniform(0.7, 2.5),
+                                 1.0 * std::max(size.width, size.height));
+    const Box box{random.uniform(0, size.width) - side / 2, random.uniform(0, size.height) - side / 2, side,
+                  side};
+    const double lean = random.within(is_man_made ? 6 : 45);
+    const double degrees = 90 * random.between(0, 3) + lean;
+    draw_shape(Painter(image, turned(place_over(box, {2, 2}), degrees)),
+               middle + random.between(-contrast, contrast), random);
   }
-  for (const int grain : {2, 6, 18, 54}) add_texture(image, grain, random.between(0, random.between(5, 30 + grain)), random);
+  for (const int grain : {2, 6, 18, 54})
+    add_texture(image, grain, random.between(0, random.between(5, 30 + grain)), random);
   return image;
 }
 

@@ -4,7 +4,8 @@
 
 namespace haarrier {
 
-/// Does to a drawn scene what a camera would, each by a random amount: uneven light, blur, noise and compression.
+/// Does to a drawn scene what a camera would, each by a random amount: uneven light, blur, noise and
+/// compression.
 void photograph(GrayImage& image, Random& random);
 
 }  // namespace haarrier

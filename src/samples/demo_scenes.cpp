@@ -15,8 +15,9 @@ Placement frame_of(const Box& box, double degrees) { return turned(place_over(bo
 void draw_eye(Painter& painter, double x, double y, double radius, Random random) {
   painter.ellipse(x, y, radius, radius, random.between(190, 255));
   const double pupil = radius * random.uniform(0.35, 0.6);
-  painter.ellipse(x + radius * random.within(0.3), y + radius * random.within(0.3), pupil, pupil,
-                 random.between(0, 40));
+  const double across = radius * random.within(0.3);
+  const double down = radius * random.within(0.3);
+  painter.ellipse(x + across, y + down, pupil, pupil, random.between(0, 40));
 }
 
 void draw_owl(Painter painter, Random& random) {
@@ -32,7 +33,8 @@ void draw_owl(Painter painter, Random& random) {
   const Random gaze(random.next());
   draw_eye(painter, -apart, height, radius, gaze);
   draw_eye(painter, apart, height, radius, gaze);
-  painter.wedge(0, height + 0.2, 0.14, random.uniform(0.25, 0.4), random.chance(0.5) ? 20 : 230);
+  const double beak = random.uniform(0.25, 0.4);
+  painter.wedge(0, height + 0.2, 0.14, beak, random.chance(0.5) ? 20 : 230);
 }
 
 // Half an owl's face, here and there.
@@ -50,8 +52,8 @@ void draw_decoys(GrayImage& image, Random& random) {
 
 Scene draw_owl_scene(Random random, int owls) {
   Scene scene{draw_background(kSceneSize, Random(random.next()))};
- draw_decoys(scene.image, random);
-while (static_cast<int>(scene.boxes.size()) < owls) {
+  draw_decoys(scene.image, random);
+  while (static_cast<int>(scene.boxes.size()) < owls) {
     const double size = random.uniform(30, 90);
     const Box box{random.uniform(0, kSceneSize.width - size), random.uniform(0, kSceneSize.height - size),
                   size, size};

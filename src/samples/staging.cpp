@@ -37,11 +37,15 @@ Rect opaque_part(GrayView alpha) {
 GrayImage backdrop(std::span<const Scene> backgrounds, Random& random) {
   if (backgrounds.empty() || random.chance(0.3)) return draw_background(kSceneSize, Random(random.next()));
   const GrayImage& source = backgrounds[random.below(backgrounds.size())].image;
-  const double scale = random.uniform(0.5, 1) * std::min(1.0 * source.width / kSceneSize.width, 1.0 * source.height / kSceneSize.height);
+  const double scale = random.uniform(0.5, 1) * std::min(1.0 * source.width / kSceneSize.width,
+                                                         1.0 * source.height / kSceneSize.height);
   const double width = scale * kSceneSize.width;
   const double height = scale * kSceneSize.height;
   GrayImage image(kSceneSize);
-  warp(source, place_over({random.uniform(0, source.width - width), random.uniform(0, source.height - height), width, height}, kSceneSize),
+  warp(source,
+       place_over({random.uniform(0, source.width - width), random.uniform(0, source.height - height), width,
+                   height},
+                  kSceneSize),
        kSceneSize, image.pixels.data());
   return image;
 }
@@ -52,20 +56,27 @@ void try_to_paste(const Cutout& cutout, Scene& scene, Random& random) {
   const Quad quad = project(size, turn, random.uniform(2, 5) * std::max(size.width, size.height));
   const Box bounds = bounds_of(quad);
   const double root = random.uniform(5.2, 11);
-  const double scale = std::min({root * root / std::sqrt(bounds.area()), 0.95 * kSceneSize.width / bounds.width, 0.95 * kSceneSize.height / bounds.height});
+  const double scale =
+      std::min({root * root / std::sqrt(bounds.area()), 0.95 * kSceneSize.width / bounds.width,
+                0.95 * kSceneSize.height / bounds.height});
   Box box{0, 0, scale * bounds.width, scale * bounds.height};
   box.x = random.uniform(0, kSceneSize.width - box.width);
   box.y = random.uniform(0, kSceneSize.height - box.height);
-  if (std::any_of(scene.boxes.begin(), scene.boxes.end(), [&](const Box& other) { return iou(box, other) > 0; })) return;
+  if (std::any_of(scene.boxes.begin(), scene.boxes.end(),
+                  [&](const Box& other) { return iou(box, other) > 0; }))
+    return;
   const double gain = random.uniform(0.5, 1.15);
-  cutout.paste(remapped(quad, bounds, box), scene.image, {gain, (1 - gain) * random.uniform(0, 200) + random.within(25)});
+  const double pivot = random.uniform(0, 200);
+  cutout.paste(remapped(quad, bounds, box), scene.image, {gain, (1 - gain) * pivot + random.within(25)});
   scene.boxes.push_back(box);
 }
 
 }  // namespace
 
-std::vector<Scene> stage_backgrounds(size_t count, Size window, Random random, int threads) {
-  const Size size{std::max(kSceneSize.width, 2 * window.width), std::max(kSceneSize.height, 2 * window.height)};
+std::vector<Scene> stage_backgrounds(double pixels, Size window, Random random, int threads) {
+  const Size size{std::max(kSceneSize.width, 2 * window.width),
+                  std::max(kSceneSize.height, 2 * window.height)};
+  const auto count = static_cast<size_t>(std::ceil(pixels / size.width / size.height));
   std::vector<Scene> scenes(count);
   parallel_for(count, threads, [&](size_t i) {
     Random own = random.fork(i);
@@ -75,8 +86,8 @@ std::vector<Scene> stage_backgrounds(size_t count, Size window, Random random, i
   return scenes;
 }
 
-std::vector<Scene> stage_picture(GrayView picture, GrayView alpha, std::span<const Scene> backgrounds, size_t count,
-                                 Random random, int threads) {
+std::vector<Scene> stage_picture(GrayView picture, GrayView alpha, std::span<const Scene> backgrounds,
+                                 size_t count, Random random, int threads) {
   const Rect part = alpha.empty() ? picture.bounds() : opaque_part(alpha);
   const Cutout cutout(picture.crop(part), alpha.empty() ? alpha : alpha.crop(part));
   std::vector<Scene> scenes(count);
@@ -95,10 +106,20 @@ bool is_crop(const Scene& scene) {
 
 Scene stage_crop(const Scene& crop, Random random) {
   const Size size = crop.image.size();
-  const double scale = random.uniform(1, 1.5) * std::min(1.0, 100 / std::sqrt(1.0 * size.width * size.height));
+  const double scale =
+      random.uniform(1, 1.5) * std::min(1.0, 100 / std::sqrt(1.0 * size.width * size.height));
   const Box place{scale * size.width / 2, scale * size.height / 2, scale * size.width, scale * size.height};
-  Scene scene{draw_background({static_cast<int>(2 * place.width) + 1, static_cast<int>(2 * place.height) + 1}, random), {place}};
-  Cutout(crop.image).paste(corners_of_box(place), scene.image);
+  Scene scene{draw_background({static_cast<int>(2 * place.width) + 1, static_cast<int>(2 * place.height) + 1},
+                              random),
+              {place}};
+  // Crops tend to be better aligned and cleaner than objects in photos.
+  const double length = std::max(place.width, place.height) / std::min(place.width, place.height);
+  const Quad leaning = project(size, {0, 0, random.within(0.3 / length)}, 10.0 * (size.width + size.height));
+  Cutout(crop.image)
+      .paste(remapped(leaning, {-size.width / 2.0, -size.height / 2.0, 1.0 * size.width, 1.0 * size.height},
+                      place),
+             scene.image);
+  photograph(scene.image, random);
   return scene;
 }
 

@@ -15,9 +15,12 @@ struct Calibration {
 };
 
 /// Fits scores to how often detections in the scenes are right, and sets the threshold for the best F1.
-Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> scenes, std::optional<double> min_score, int threads);
+Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> scenes,
+                      std::optional<double> min_score, int threads);
 
-/// The neighbour count with the best F1 in the scenes, when OpenCV's detector runs the cascade from `min_size` up.
-OpenCvArguments suit_opencv(const Detector& detector, std::span<const Scene> scenes, Size min_size, int threads);
+/// The neighbour count with the best F1 in the scenes, when OpenCV's detector runs the cascade from
+/// `min_size` up.
+OpenCvArguments suit_opencv(const Detector& detector, std::span<const Scene> scenes, Size min_size,
+                            int threads);
 
 }  // namespace haarrier

@@ -49,22 +49,25 @@ ChainTrainer::ChainTrainer(const Recipe& recipe, std::span<const Object> objects
       space_(recipe.features),
       depth_(recipe.depth.value_or(1)),
       miner_(scenes, kViews, random.fork(1), recipe.boost.threads),
-      cascade_{.kind = space_.kind(), .window = space_.window(), .extras = Extras{.first_scale = recipe.first_scale, .margin = recipe.margin}}, negatives_(space_.window()) {
- set_depth(depth_);
+      cascade_{.kind = space_.kind(),
+               .window = space_.window(),
+               .extras = Extras{.first_scale = recipe.first_scale, .margin = recipe.margin}},
+      negatives_(space_.window()) {
+  set_depth(depth_);
 }
 
 void ChainTrainer::set_depth(int depth) {
- if (booster_) other_work_ = work_done();
- BoostOptions options = recipe_.boost;
- options.depth = depth_ = depth;
- booster_.emplace(space_, options);
+  if (booster_) other_work_ = work_done();
+  BoostOptions options = recipe_.boost;
+  options.depth = depth_ = depth;
+  booster_.emplace(space_, options);
 }
 
 Stop ChainTrainer::run() {
   for (;;) {
     if (const std::optional<Stop> stop = add_stage()) return *stop;
     if (static_cast<int>(cascade_.stages.size()) == recipe_.most_stages) return Stop::most_stages;
- if (work_done() >= recipe_.work * (1 - kMiningShare / 2)) return Stop::work_done;
+    if (work_done() >= recipe_.work * (1 - kMiningShare / 2)) return Stop::work_done;
   }
 }
 
@@ -87,7 +90,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
 
   StageSummary summary{.negatives_mined = static_cast<int>(refill_negatives(prepared, positives))};
   summary.reached_by = pass_rate_;
- if (live_negatives_ == 0 || (!is_first && static_cast<double>(live_negatives_) <
+  if (live_negatives_ == 0 || (!is_first && static_cast<double>(live_negatives_) <
                                                 kFewestNegatives * static_cast<double>(recipe_.negatives))) {
     return Stop::no_false_alarms;
   }
@@ -96,11 +99,11 @@ std::optional<Stop> ChainTrainer::add_stage() {
   if (!fit_stage(stage, summary)) return Stop::no_progress;
   keep_hard_negatives(pass_mark(stage));
   nodes_per_window_ += pass_rate_ * count_nodes(stage);
-pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
+  pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
   cascade_.stages.push_back(std::move(stage));
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   summaries_.push_back(summary);
- if (!recipe_.depth && depth_ == 1 && summary.trees == kMostStumps) set_depth(2);
+  if (!recipe_.depth && depth_ == 1 && summary.trees == kMostStumps) set_depth(2);
   return {};
 }
 
@@ -114,9 +117,10 @@ size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared, const Pat
        .most_windows = allowance / work_per_window,
        .expected_rate = pass_rate_,
        .on_progress = [&](double windows) { report("mining false alarms", windows * work_per_window); },
- .suspect_sum = pass_rate_ < kRateForSuspicion ? threshold_keeping(kSuspectShare, positives.sums()) : INFINITY,
- .mirrored_objects_are_false = recipe_.mirrored_objects_are_false});
- false_alarms_.insert(false_alarms_.end(), mined.origins.begin(), mined.origins.end());
+       .suspect_sum =
+           pass_rate_ < kRateForSuspicion ? threshold_keeping(kSuspectShare, positives.sums()) : INFINITY,
+       .mirrored_objects_are_false = recipe_.mirrored_objects_are_false});
+  false_alarms_.insert(false_alarms_.end(), mined.origins.begin(), mined.origins.end());
   other_work_ += mined.windows * work_per_window;
   pass_rate_ = (mined.passed + 1) / (mined.windows + 1);
 
@@ -129,11 +133,11 @@ size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared, const Pat
 }
 
 bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
- // Nearly all of a scan's time goes on the stages that many windows reach. If those need trees, and so are
+  // Nearly all of a scan's time goes on the stages that many windows reach. If those need trees, and so are
   // dear, they may lose more copies: an object has many windows, and needs only one to get through.
   const double haste = depth_ > 1 ? std::min(5 * pass_rate_, 1.0) : 0;
   const double hit_rate = recipe_.hit_rate - haste * kMostHitsForSpeed;
-const int most_trees = !recipe_.depth && depth_ == 1 ? kMostStumps : recipe_.most_trees;
+  const int most_trees = !recipe_.depth && depth_ == 1 ? kMostStumps : recipe_.most_trees;
   do {
     report("boosting");
     std::optional<Tree> tree = booster_->add_tree(random_, cascade_.features);

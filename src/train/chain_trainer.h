@@ -7,8 +7,8 @@ namespace haarrier {
 
 enum class Stop {
   work_done,
- most_stages,
- no_false_alarms,  ///< The scenes hold too few to learn from.
+  most_stages,
+  no_false_alarms,  ///< The scenes hold too few to learn from.
   no_progress,      ///< No feature tells the samples apart.
 };
 
@@ -33,7 +33,7 @@ class ChainTrainer {
   size_t refill_negatives(const PreparedCascade& prepared, const Patches& positives);
   bool fit_stage(Stage& stage, StageSummary& summary);
   void set_depth(int depth);
- void keep_hard_negatives(float mark);
+  void keep_hard_negatives(float mark);
   double work_done() const;
   void report(std::string_view activity, double extra_work = 0) const;
 
@@ -43,17 +43,17 @@ class ChainTrainer {
   const std::function<void(const TrainProgress&)>& on_progress_;
   FeatureSpace space_;
   int depth_;
- std::optional<Booster> booster_;
+  std::optional<Booster> booster_;
   Miner miner_;
   Cascade cascade_;
   std::vector<StageSummary> summaries_;
   Patches negatives_;  // Those that pass every stage come first.
   size_t live_negatives_ = 0;
- std::vector<Origin> false_alarms_;
+  std::vector<Origin> false_alarms_;
   int trees_ = 0;
   double pass_rate_ = 1;         // Of background windows, through the stages so far.
   double nodes_per_window_ = 0;  // That scanning them takes.
-  double other_work_ = 0;  // All but the present booster's.
+  double other_work_ = 0;        // All but the present booster's.
 };
 
 }  // namespace haarrier

@@ -29,7 +29,8 @@ std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Obje
     int furthest = 0;
     for (int i = 0; i < kWindowsPerObject; ++i) {
       draw_copy(object.image, object.box, {.shift = 0.07, .zoom = 0.12}, random, patch);
-      const Verdict verdict = prepared.judge.judge(integrate_patch(prepared.layout, cascade.kind, prepared.has_tilted, patch));
+      const Verdict verdict =
+          prepared.judge.judge(integrate_patch(prepared.layout, cascade.kind, prepared.has_tilted, patch));
       furthest = std::max(furthest, verdict.stage + (verdict.outcome == Verdict::accepted));
     }
     for (int stages = 0; stages <= furthest; ++stages) ++survivors[stages];
@@ -43,7 +44,8 @@ void hand_over(Trained& trained, std::span<const Object> held_out, Random random
   const std::vector<StageSummary>& stages = trained.summary.stages;
   const int count = static_cast<int>(stages.size());
   double nodes_per_window = 0;
-  for (int i = 0; i < count; ++i) nodes_per_window += stages[i].reached_by * count_nodes(trained.cascade.stages[i]);
+  for (int i = 0; i < count; ++i)
+    nodes_per_window += stages[i].reached_by * count_nodes(trained.cascade.stages[i]);
   const double affordable_rate = kMostRefinerShare * scan_work(nodes_per_window) / kWorkPerRefinedWindow;
   // A few held-out objects say little, so the number trained on sets a limit too.
   const double scarcity = std::min(kFewObjects / trained.summary.objects, 1.0);
@@ -53,7 +55,9 @@ void hand_over(Trained& trained, std::span<const Object> held_out, Random random
   while (kept < count && stages[kept].reached_by > affordable_rate) ++kept;
   const std::vector<int> survivors = survivors_by_stage(trained.cascade, held_out, random);
   const double fewest = survivors[kept] - kBearableLoss * static_cast<double>(held_out.size());
-  while (kept < count && survivors[kept + 1] >= fewest && stages[kept].reached_by * stages[kept].false_alarm_rate > least_rate) ++kept;
+  while (kept < count && survivors[kept + 1] >= fewest &&
+         stages[kept].reached_by * stages[kept].false_alarm_rate > least_rate)
+    ++kept;
   Extras& extras = *trained.cascade.extras;
   extras.ignored_stages = count - kept;
   for (int trees = 0; extras.ignored_stages > 0 && trees < kEnoughSoftTrees; --extras.ignored_stages) {
@@ -61,11 +65,13 @@ void hand_over(Trained& trained, std::span<const Object> held_out, Random random
   }
 }
 
-void choose_false_alarms(const Trained& trained, size_t count, Random random, std::vector<Origin>& false_alarms) {
+void choose_false_alarms(const Trained& trained, size_t count, Random random,
+                         std::vector<Origin>& false_alarms) {
   // Those mined for the stages that it replaces and the one before, and earlier ones if these are too few.
   const Extras& extras = *trained.cascade.extras;
- size_t relevant = 0;
-  for (const StageSummary& stage : std::span(trained.summary.stages).last(extras.soft_stages + extras.ignored_stages + 1)) {
+  size_t relevant = 0;
+  for (const StageSummary& stage :
+       std::span(trained.summary.stages).last(extras.soft_stages + extras.ignored_stages + 1)) {
     relevant += stage.negatives_mined;
   }
   relevant = std::min(std::max(relevant, count), false_alarms.size());

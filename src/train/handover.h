@@ -10,7 +10,9 @@ namespace haarrier {
 /// Sets the soft and the ignored stages: those that lose held-out objects, as far as the refiner can afford.
 void hand_over(Trained& trained, std::span<const Object> held_out, Random random);
 
-/// Of the false alarms that were mined, stage by stage, keeps up to `count` like those that the refiner will meet.
-void choose_false_alarms(const Trained& trained, size_t count, Random random, std::vector<Origin>& false_alarms);
+/// Of the false alarms that were mined, stage by stage, keeps up to `count` like those that the refiner will
+/// meet.
+void choose_false_alarms(const Trained& trained, size_t count, Random random,
+                         std::vector<Origin>& false_alarms);
 
 }  // namespace haarrier

@@ -13,12 +13,13 @@ constexpr double kMostPixels = 40e6;
 constexpr size_t kRuns = 6;
 
 void divide(const std::vector<const Scene*>& scenes, bool holds_out, Holdout& result) {
- if (scenes.empty()) return;
+  if (scenes.empty()) return;
   double pixels = 0;
   for (const Scene* scene : scenes) pixels += static_cast<double>(scene->image.pixels.size());
   const double share = holds_out ? std::min(kShare, kMostPixels / (pixels + 1)) : 0;
-  const size_t count = std::min(static_cast<size_t>(std::ceil(share * static_cast<double>(scenes.size() - 1))), kMostHeldOut);
-const size_t runs = std::min(count, kRuns);
+  const size_t count =
+      std::min(static_cast<size_t>(std::ceil(share * static_cast<double>(scenes.size() - 1))), kMostHeldOut);
+  const size_t runs = std::min(count, kRuns);
   std::vector<bool> held(scenes.size());
   for (size_t run = 0; run < runs; ++run) {
     const size_t length = (run + 1) * count / runs - run * count / runs;

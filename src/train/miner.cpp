@@ -23,7 +23,8 @@ double windows_in(const Layer& layer, int rows) {
 
 void drop_near(std::span<const Box> objects, std::vector<Window>& found) {
   std::erase_if(found, [&](const Window& hit) {
-    return std::any_of(objects.begin(), objects.end(), [&](const Box& box) { return iou(box, to_box(hit.box)) >= kNearMiss; });
+    return std::any_of(objects.begin(), objects.end(),
+                       [&](const Box& box) { return iou(box, to_box(hit.box)) >= kNearMiss; });
   });
 }
 
@@ -44,23 +45,25 @@ Miner::Miner(std::vector<const Scene*> scenes, int views, Random random, int thr
     mean_pixels_ += static_cast<double>(scene->image.pixels.size()) / static_cast<double>(scenes_.size());
 }
 
-Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn, const Visit& plan) const {
+Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn,
+                   const Visit& plan) const {
   Random random = random_.fork(2 * turn + (plan.share < 1));
   const Size window = prepared.cascade.window;
   // Until scenes are scanned whole, their plain view and its mirror image have windows to spare.
   const int view = static_cast<int>(turn / scenes_.size() % (plan.share < 1 ? std::min(views_, 2) : views_));
   const size_t index = turn % scenes_.size();
- Scene scene = view_of(*scenes_[index], view);
- const bool objects_are_false = view == 1 && request.mirrored_objects_are_false;
- if (objects_are_false) scene.boxes.clear();
+  Scene scene = view_of(*scenes_[index], view);
+  const bool objects_are_false = view == 1 && request.mirrored_objects_are_false;
+  if (objects_are_false) scene.boxes.clear();
 
   // Another scale factor each time gives other windows.
   std::vector<Layer> layers;
   plan_pyramid(prepared.cascade, scene.image.size(), {.scale_factor = random.uniform(1.15, 1.3)}, layers);
   Mined mined{Patches(window)};
   std::vector<Window> found;
- const double share = std::min(plan.share, kMostPixelsPerVisit / static_cast<double>(scene.image.pixels.size()));
- for (const Layer& layer : layers) {
+  const double share =
+      std::min(plan.share, kMostPixelsPerVisit / static_cast<double>(scene.image.pixels.size()));
+  for (const Layer& layer : layers) {
     const int band = share < 1 ? kBandRows : prepared.layout.rows;
     const Scan scan{&prepared, layer, &found};
     for (int top = 0; top < layer.positions.height; top += band) {
@@ -71,7 +74,8 @@ Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request
     }
   }
   drop_near(scene.boxes, found);
-  if (!scene.is_background && !objects_are_false) drop_near(suspects_among(found, request.suspect_sum), found);
+  if (!scene.is_background && !objects_are_false)
+    drop_near(suspects_among(found, request.suspect_sum), found);
   mined.passed = static_cast<double>(found.size());
   for (size_t i = 0; i < std::min(plan.most, found.size()); ++i) {
     std::swap(found[i], found[i + random.below(found.size() - i)]);
@@ -80,7 +84,7 @@ Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request
     const Rect part{hit.corner.x - layer.margin, hit.corner.y - layer.margin, window.width, window.height};
     mined.patches.add(resize(scene.image, layer.size, part), hit.sum);
     mined.origins.push_back({scenes_[index], index, view, hit.box, objects_are_false});
-}
+  }
   return mined;
 }
 
@@ -100,12 +104,13 @@ Mined Miner::mine(const PreparedCascade& prepared, const MiningRequest& request)
        turns += kScenesAtOnce) {
     std::vector<Mined> batch(kScenesAtOnce, {Patches(prepared.cascade.window)});
     size_t& turn = plan.share < 1 ? glances_ : full_scans_;
-    parallel_for(batch.size(), threads_, [&](size_t i) { batch[i] = visit(prepared, request, turn + i, plan); });
+    parallel_for(batch.size(), threads_,
+                 [&](size_t i) { batch[i] = visit(prepared, request, turn + i, plan); });
     turn += batch.size();
     for (const Mined& mined : batch) {
       total.patches.append(mined.patches);
       total.origins.insert(total.origins.end(), mined.origins.begin(), mined.origins.end());
- total.windows += mined.windows;
+      total.windows += mined.windows;
       total.passed += mined.passed;
     }
     // The guess was too high: look at more of each scene.

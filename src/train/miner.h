@@ -53,7 +53,8 @@ class Miner {
     size_t most;   // To take.
   };
 
-  Mined visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn, const Visit& plan) const;
+  Mined visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn,
+              const Visit& plan) const;
 
   std::vector<const Scene*> scenes_;
   int views_;

@@ -28,7 +28,8 @@ void weigh_inputs(const float* inputs, size_t count, const float* weights, float
     }
   }
   HAARRIER_EACH(v, kVectors) {
-    hn::StoreU(hn::Add(hn::Add(totals[0][v], totals[1][v]), hn::Add(totals[2][v], totals[3][v])), d, sums + v * kLanes);
+    hn::StoreU(hn::Add(hn::Add(totals[0][v], totals[1][v]), hn::Add(totals[2][v], totals[3][v])), d,
+               sums + v * kLanes);
   }
 }
 

@@ -32,25 +32,29 @@ Lesson prepare(std::span<const Examples> parts, const NetworkOptions& options) {
   std::vector<uint64_t> sums(parts[0].inputs);
   for (const Examples& part : parts) {
     for (size_t i = 0; i < part.size(); ++i) {
-      const Example& example = lesson.examples.emplace_back(Example{&part.values[i * part.inputs], &part.targets[i * part.outputs]});
+      const Example& example = lesson.examples.emplace_back(
+          Example{&part.values[i * part.inputs], &part.targets[i * part.outputs]});
       for (size_t k = 0; k < sums.size(); ++k) sums[k] += example.values[k];
     }
   }
-  for (const uint64_t sum : sums) lesson.means.push_back(static_cast<float>(sum) / static_cast<float>(lesson.examples.size()));
+  for (const uint64_t sum : sums)
+    lesson.means.push_back(static_cast<float>(sum) / static_cast<float>(lesson.examples.size()));
   return lesson;
 }
 
 class Member {
  public:
-  Member(const Lesson& lesson, Random random) : lesson_(lesson), count_(lesson.means.size()), weights_(count_ * kMemberUnits), inputs_(count_) {
+  Member(const Lesson& lesson, Random random)
+      : lesson_(lesson), count_(lesson.means.size()), weights_(count_ * kMemberUnits), inputs_(count_) {
     for (size_t i = 0; i < count_ * kMemberUnits; ++i) weights_[i] = static_cast<float>(random.within(0.03));
     for (size_t output = 0; output < lesson.outputs; ++output) {
-      for (size_t unit = 0; unit < kMemberUnits; ++unit) outputs_[output][unit] = (unit >> output & 1) != 0 ? 0.25F : -0.25F;
+      for (size_t unit = 0; unit < kMemberUnits; ++unit)
+        outputs_[output][unit] = (unit >> output & 1) != 0 ? 0.25F : -0.25F;
     }
     const bool judges = lesson.options.gives_log_odds;
     const float first_rate = judges ? 0.02F : 0.004F;
- dropout_ = judges ? 0.2 : 0;
-const size_t steps = lesson.options.steps;
+    dropout_ = judges ? 0.2 : 0;
+    const size_t steps = lesson.options.steps;
     for (size_t step = 0; step < steps; ++step) {
       const float rate = first_rate * static_cast<float>(steps - step) / static_cast<float>(steps);
       pending_decay_ *= 1 - rate * kWeightDecay;
@@ -58,7 +62,9 @@ const size_t steps = lesson.options.steps;
     }
   }
 
-  float weight(size_t unit, size_t input) const { return weights_[input * kMemberUnits + unit] * kInputScale; }
+  float weight(size_t unit, size_t input) const {
+    return weights_[input * kMemberUnits + unit] * kInputScale;
+  }
   float bias(size_t unit) const { return biases_[unit]; }
   /// The last is the output's bias.
   float output_weight(size_t output, size_t unit) const { return outputs_[output][unit]; }
@@ -72,7 +78,8 @@ const size_t steps = lesson.options.steps;
     const uint8_t* __restrict values = example.values;
     for (size_t cell = 0; cell < count_; cell += Refiner::kInputsPerCell) {
       const float scale = random.chance(dropout_) ? 0 : kept;
-      for (size_t i = 0; i < Refiner::kInputsPerCell; ++i) inputs[cell + i] = (static_cast<float>(values[cell + i]) - means[cell + i]) * scale;
+      for (size_t i = 0; i < Refiner::kInputsPerCell; ++i)
+        inputs[cell + i] = (static_cast<float>(values[cell + i]) - means[cell + i]) * scale;
     }
   }
 
@@ -86,7 +93,8 @@ const size_t steps = lesson.options.steps;
     read(example, random);
     std::array<float, kMemberUnits> activity{};
     weigh_inputs(inputs_.data(), count_, weights_.data(), activity.data());
-    for (size_t unit = 0; unit < kMemberUnits; ++unit) activity[unit] = std::max(activity[unit] + biases_[unit], 0.0F);
+    for (size_t unit = 0; unit < kMemberUnits; ++unit)
+      activity[unit] = std::max(activity[unit] + biases_[unit], 0.0F);
 
     std::array<float, kMemberUnits> changes{};
     for (size_t output = 0; output < lesson_.outputs; ++output) {
@@ -119,9 +127,12 @@ const size_t steps = lesson.options.steps;
 Network combine(std::span<const std::optional<Member>> members, const Lesson& lesson) {
   const size_t units = members.size() * kMemberUnits;
   const size_t inputs = lesson.means.size();
-  const auto weight = [&](size_t unit, size_t input) { return members[unit / kMemberUnits]->weight(unit % kMemberUnits, input); };
+  const auto weight = [&](size_t unit, size_t input) {
+    return members[unit / kMemberUnits]->weight(unit % kMemberUnits, input);
+  };
   float largest = 1e-12F;
-  for (size_t i = 0; i < units * inputs; ++i) largest = std::max(largest, std::abs(weight(i % units, i / units)));
+  for (size_t i = 0; i < units * inputs; ++i)
+    largest = std::max(largest, std::abs(weight(i % units, i / units)));
 
   Network network{.weight_scale = largest / INT8_MAX};
   for (size_t unit = 0; unit < units; ++unit) {
@@ -136,7 +147,8 @@ Network combine(std::span<const std::optional<Member>> members, const Lesson& le
   for (size_t output = 0; output < lesson.outputs; ++output) {
     float bias = 0;
     for (const std::optional<Member>& member : members) {
-      for (size_t unit = 0; unit < kMemberUnits; ++unit) network.outputs.push_back(share * member->output_weight(output, unit));
+      for (size_t unit = 0; unit < kMemberUnits; ++unit)
+        network.outputs.push_back(share * member->output_weight(output, unit));
       bias += share * member->output_weight(output, kMemberUnits);
     }
     network.outputs.push_back(bias);
@@ -149,7 +161,8 @@ Network combine(std::span<const std::optional<Member>> members, const Lesson& le
 Network train_network(std::span<const Examples> parts, const NetworkOptions& options, Random random) {
   const Lesson lesson = prepare(parts, options);
   std::vector<std::optional<Member>> members(options.members);
-  parallel_for(members.size(), options.threads, [&](size_t i) { members[i].emplace(lesson, random.fork(i)); });
+  parallel_for(members.size(), options.threads,
+               [&](size_t i) { members[i].emplace(lesson, random.fork(i)); });
   return combine(members, lesson);
 }
 

@@ -11,10 +11,11 @@ struct Recipe {
   Size smallest_object;
   double first_scale = 1;  ///< See Extras.
   int margin = 0;
+  int out_of_reach = 0;     ///< Boxes too small to be found.
   bool from_crops = false;  ///< The objects come without their surroundings.
   Augmentation augmentation;
   bool mirrored_objects_are_false = false;
-  size_t generated_backgrounds = 0;
+  double generated_pixels = 0;  ///< Of backgrounds.
 
   BoostOptions boost;
   std::optional<int> depth;  ///< Unset, stumps for as long as a few of them make a stage.

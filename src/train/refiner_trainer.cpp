@@ -35,14 +35,19 @@ class RefinerTrainer {
 
   Refiner train(std::vector<Origin> false_alarms) {
     const int threads = recipe_.boost.threads;
-    if (!recipe_.from_crops ) {
-      const auto parts = describe_objects(recipe_.refiner_positives, 4, random_.fork(0), &RefinerTrainer::add_misfit);
-      refiner_.fitter = train_network(parts, {.members = 2, .steps = recipe_.refiner_steps / 2, .threads = threads}, random_.fork(1));
+    if (!recipe_.from_crops) {
+      const auto parts =
+          describe_objects(recipe_.refiner_positives, 4, random_.fork(0), &RefinerTrainer::add_misfit);
+      refiner_.fitter = train_network(
+          parts, {.members = 2, .steps = recipe_.refiner_steps / 2, .threads = threads}, random_.fork(1));
       for (float& weight : refiner_.fitter->outputs) weight /= kCorrectionGain;
     }
-    std::vector<Examples> parts = describe_objects(recipe_.refiner_positives, 1, random_.fork(2), &RefinerTrainer::add_positive);
+    std::vector<Examples> parts =
+        describe_objects(recipe_.refiner_positives, 1, random_.fork(2), &RefinerTrainer::add_positive);
     for (Examples& part : describe_false_alarms(std::move(false_alarms))) parts.push_back(std::move(part));
-    refiner_.judge = train_network(parts, {.gives_log_odds = true, .members = 4, .steps = recipe_.refiner_steps, .threads = threads}, random_.fork(3));
+    refiner_.judge = train_network(
+        parts, {.gives_log_odds = true, .members = 4, .steps = recipe_.refiner_steps, .threads = threads},
+        random_.fork(3));
     return refiner_;
   }
 
@@ -58,14 +63,16 @@ class RefinerTrainer {
       thread_local Mipmap mipmap;
       mipmap.reset(annotated_[i]->image);
       for (const Box& box : annotated_[i]->boxes) {
-        for (auto copies = static_cast<size_t>(per_object + own.uniform()); copies > 0; --copies) (this->*add)(mipmap, box, own, parts[i]);
+        for (auto copies = static_cast<size_t>(per_object + own.uniform()); copies > 0; --copies)
+          (this->*add)(mipmap, box, own, parts[i]);
       }
     });
     return parts;
   }
 
   // Describes `seen`, in a copy of the image that is turned and mirrored about the object.
-  void add_copy(const Mipmap& image, const Box& object, const Box& seen, std::span<const float> target, Random& random, Examples& examples) const {
+  void add_copy(const Mipmap& image, const Box& object, const Box& seen, std::span<const float> target,
+                Random& random, Examples& examples) const {
     const Augmentation& augmentation = recipe_.augmentation;
     Placement placement = place_patch(refiner_, seen);
     const double across = (placement.x - object.x - object.width / 2) / placement.column_dx;
@@ -77,7 +84,7 @@ class RefinerTrainer {
 
     const Size size = patch_size(refiner_);
     GrayImage patch(size);
- patch.pixels.resize(patch.pixels.size() + kVectorBytes);
+    patch.pixels.resize(patch.pixels.size() + kVectorBytes);
     // Some as blurred as a far smaller object would be, or sharpness would pass for a sign of one.
     const bool is_large = seen.width >= size.width;
     image.sample(placement, size, patch.pixels.data(), is_large && random.chance(kBlurredShare) ? 2.5 : 1);
@@ -104,16 +111,21 @@ class RefinerTrainer {
     // The fitter gets only part of the way to an object's own shape.
     const Box plain = in_window_shape(object);
     const double part = refiner_.fitter ? random.uniform() : 0;
-    const Box fitted = resized_about_middle(object, std::lerp(plain.width, object.width, part), std::lerp(plain.height, object.height, part));
+    const Box fitted = resized_about_middle(object, std::lerp(plain.width, object.width, part),
+                                            std::lerp(plain.height, object.height, part));
     add_copy(image, object, jitter(fitted, kAfterFitting, random), {{1}}, random, examples);
   }
 
   std::vector<Examples> describe_false_alarms(std::vector<Origin> origins) const {
     const auto place = [](const Origin& origin) { return std::tie(origin.scene_index, origin.view); };
-    std::stable_sort(origins.begin(), origins.end(), [&](const Origin& a, const Origin& b) { return place(a) < place(b); });
+    std::stable_sort(origins.begin(), origins.end(),
+                     [&](const Origin& a, const Origin& b) { return place(a) < place(b); });
     std::vector<std::span<const Origin>> by_image;
-    for (auto first = origins.begin(); first != origins.end(); first += static_cast<ptrdiff_t>(by_image.back().size())) {
-      by_image.emplace_back(first, std::find_if(first, origins.end(), [&](const Origin& origin) { return place(origin) != place(*first); }));
+    for (auto first = origins.begin(); first != origins.end();
+         first += static_cast<ptrdiff_t>(by_image.back().size())) {
+      by_image.emplace_back(first, std::find_if(first, origins.end(), [&](const Origin& origin) {
+                              return place(origin) != place(*first);
+                            }));
     }
     std::vector<Examples> parts(by_image.size(), {descriptor_size(refiner_), 1});
     parallel_for(parts.size(), recipe_.boost.threads, [&](size_t i) {
@@ -122,9 +134,10 @@ class RefinerTrainer {
       mipmap.reset(scene.image);
       for (const Origin& origin : by_image[i]) {
         Box box = to_box(origin.box);
- if (refiner_.fitter) box = refit(*refiner_.fitter, describe_box(refiner_, mipmap, box), box);
+        if (refiner_.fitter) box = refit(*refiner_.fitter, describe_box(refiner_, mipmap, box), box);
         const auto is_near = [&](const Box& object) { return iou(object, box) >= kNearMiss; };
-        if (!origin.is_mirrored_object && std::any_of(scene.boxes.begin(), scene.boxes.end(), is_near)) continue;
+        if (!origin.is_mirrored_object && std::any_of(scene.boxes.begin(), scene.boxes.end(), is_near))
+          continue;
         parts[i].add(describe_box(refiner_, mipmap, box), {{0}});
       }
     });
@@ -140,7 +153,8 @@ class RefinerTrainer {
 
 }  // namespace
 
-Refiner train_refiner(const Recipe& recipe, std::span<const Scene* const> scenes, std::vector<Origin> false_alarms, Random random) {
+Refiner train_refiner(const Recipe& recipe, std::span<const Scene* const> scenes,
+                      std::vector<Origin> false_alarms, Random random) {
   return RefinerTrainer(recipe, scenes, random).train(std::move(false_alarms));
 }
 

@@ -1,5 +1,8 @@
 #include "train/symmetry.h"
 
+#include <numeric>
+
+#include "image/cutout.h"
 #include "train/open_cascade.h"
 #include "train/patch_tile.h"
 
@@ -9,7 +12,7 @@ namespace {
 constexpr size_t kSamples = 600;
 constexpr int kStumps = 16;
 // The share of objects told from their mirror image, from which they count as lopsided.
-constexpr double kLopsided = 0.9;
+constexpr double kLopsided = 0.85;
 
 Patches mirrored(const Patches& patches) {
   Patches result(patches.window());
@@ -25,10 +28,13 @@ Patches mirrored(const Patches& patches) {
 }  // namespace
 
 bool is_safe_to_mirror(std::span<const Object> objects, const Recipe& recipe, Random random) {
-  const Size window = recipe.features.window;
+  // The letters of a word need more pixels than its outline does.
+  const int zoom = std::min(recipe.features.window.width, recipe.features.window.height) < 20 ? 2 : 1;
+  const Size window{std::min(zoom * recipe.features.window.width, 128),
+                    std::min(zoom * recipe.features.window.height, 128)};
   const PreparedCascade open(open_cascade(FeatureKind::haar, window));
   const auto draw = [&](std::span<const Object> some) {
-    return draw_positives(some, recipe.augmentation, kSamples, open, Random(random.next()),
+    return draw_positives(some, {.shift = 0.01, .zoom = 0.01}, kSamples, open, Random(random.next()),
                           recipe.boost.threads);
   };
   const size_t half = divide_up<size_t>(objects.size(), 2);
@@ -52,8 +58,34 @@ bool is_safe_to_mirror(std::span<const Object> objects, const Recipe& recipe, Ra
   };
   const Patches flipped = mirrored(checked);
   size_t told_apart = 0;
-  for (size_t i = 0; i < checked.size(); ++i) told_apart += sum_of(checked[i]) > 0 && sum_of(flipped[i]) < 0;
+  for (size_t i = 0; i < checked.size(); ++i) told_apart += sum_of(checked[i]) > sum_of(flipped[i]);
   return static_cast<double>(told_apart) < kLopsided * static_cast<double>(checked.size());
+}
+
+double likeness_to_mirror_image(GrayView picture, GrayView alpha) {
+  constexpr double kCells = 40 * 40;
+  const double scale = std::min(std::sqrt(kCells / picture.width / picture.height), 1.0);
+  const Size size{static_cast<int>(std::ceil(scale * picture.width)),
+                  static_cast<int>(std::ceil(scale * picture.height))};
+  const Cutout cutout(picture, alpha);
+  double least = 1;
+  // What is transparent shows against one of these.
+  for (const uint8_t ground : {0, 255}) {
+    GrayImage small(size, ground);
+    cutout.paste(corners_of_box(to_box(GrayView(small).bounds())), small);
+    const double mean = std::accumulate(small.pixels.begin(), small.pixels.end(), 0.0) /
+                        static_cast<double>(small.pixels.size());
+    double variance = 0;
+    double covariance = 0;
+    for (int y = 0; y < size.height; ++y) {
+      for (int x = 0; x < size.width; ++x) {
+        variance += (small.row(y)[x] - mean) * (small.row(y)[x] - mean);
+        covariance += (small.row(y)[x] - mean) * (small.row(y)[size.width - 1 - x] - mean);
+      }
+    }
+    if (variance > 0) least = std::min(least, covariance / variance);
+  }
+  return least;
 }
 
 }  // namespace haarrier

@@ -8,4 +8,8 @@ namespace haarrier {
 /// others from theirs. They can for an arrow or a word.
 bool is_safe_to_mirror(std::span<const Object> objects, const Recipe& recipe, Random random);
 
+/// The correlation, from -1 to 1, of a picture's coarse pattern with its mirror image's. `alpha` may be
+/// empty.
+double likeness_to_mirror_image(GrayView picture, GrayView alpha);
+
 }  // namespace haarrier

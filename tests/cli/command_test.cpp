@@ -40,7 +40,8 @@ class Command : public testing::Test {
       const Scene& scene = scenes.emplace_back(draw_owl_scene(Random(100 + i), i));
       write_image(folder / fmt::format("scenes/{}.png", i), scene.image);
       list += fmt::format("scenes/{}.png {}", i, i);
-      for (const Box& box : scene.boxes) list += fmt::format(" {:.0f} {:.0f} {:.0f} {:.0f}", box.x, box.y, box.width, box.height);
+      for (const Box& box : scene.boxes)
+        list += fmt::format(" {:.0f} {:.0f} {:.0f} {:.0f}", box.x, box.y, box.width, box.height);
       list += '\n';
     }
     folder.write("owls.txt", list);
@@ -66,12 +67,14 @@ std::vector<json> json_lines(const std::string& text) {
 
 TEST_F(Command, DemoTrainsAGoodDetectorAndDrawsItsResult) {
   EXPECT_EQ(demo.status, 0) << demo.err;
-  EXPECT_THAT(demo.out, AllOf(HasSubstr("It stopped because"), testing::ContainsRegex("New scenes: AP (1\\.0|0\\.9[5-9])")));
+  EXPECT_THAT(demo.out, AllOf(HasSubstr("It stopped because"),
+                              testing::ContainsRegex("New scenes: AP (1\\.0|0\\.9[5-9])")));
   EXPECT_GT(read_rgb(*demo_folder / "new/demo/result.png").width, 900);
 }
 
 TEST_F(Command, DetectPrintsALineForEachImageAsOftenAsItIsNamed) {
-  const CommandResult result = run({"detect", "owl.xml", "scenes/3.png", "scenes", "--list", "owls.txt", "--format", "jsonl"});
+  const CommandResult result =
+      run({"detect", "owl.xml", "scenes/3.png", "scenes", "--list", "owls.txt", "--format", "jsonl"});
   ASSERT_EQ(result.status, 0) << result.err;
   const std::vector<json> lines = json_lines(result.out);
   const std::vector<size_t> order = {3, 0, 1, 2, 3, 0, 1, 2, 3};
@@ -85,13 +88,22 @@ TEST_F(Command, DetectPrintsALineForEachImageAsOftenAsItIsNamed) {
 
 TEST_F(Command, EveryFormatGivesTheLibrarysBox) {
   const Detection d = Detector(load_cascade(folder / "owl.xml")).detect(scenes[1].image).at(0);
-  const auto output = [&](const char* format) { return run({"detect", "owl.xml", "scenes/1.png", "--format", format}).out; };
+  const auto output = [&](const char* format) {
+    return run({"detect", "owl.xml", "scenes/1.png", "--format", format}).out;
+  };
   const Rect b = d.box;
   EXPECT_EQ(output("info"), fmt::format("scenes/1.png 1 {} {} {} {}\n", b.x, b.y, b.width, b.height));
-  EXPECT_EQ(output("csv"), fmt::format("image,x,y,width,height,score,neighbors\nscenes/1.png,{},{},{},{},{:.6f},{}\n", b.x, b.y, b.width, b.height, d.score, d.neighbors));
-  EXPECT_THAT(output("text"), StartsWith(fmt::format("scenes/1.png: 1 found\n  x {}  y {}  size {}x{}", b.x, b.y, b.width, b.height)));
-  EXPECT_EQ(json::parse(output("jsonl"))["detections"][0],
-            (json{{"x", b.x}, {"y", b.y}, {"width", b.width}, {"height", b.height}, {"score", d.score}, {"neighbors", d.neighbors}}));
+  EXPECT_EQ(output("csv"),
+            fmt::format("image,x,y,width,height,score,neighbors\nscenes/1.png,{},{},{},{},{:.6f},{}\n", b.x,
+                        b.y, b.width, b.height, d.score, d.neighbors));
+  EXPECT_THAT(output("text"), StartsWith(fmt::format("scenes/1.png: 1 found\n  x {}  y {}  size {}x{}", b.x,
+                                                     b.y, b.width, b.height)));
+  EXPECT_EQ(json::parse(output("jsonl"))["detections"][0], (json{{"x", b.x},
+                                                                 {"y", b.y},
+                                                                 {"width", b.width},
+                                                                 {"height", b.height},
+                                                                 {"score", d.score},
+                                                                 {"neighbors", d.neighbors}}));
 }
 
 TEST_F(Command, AwkwardNamesStayTextAndReadBack) {
@@ -102,7 +114,8 @@ TEST_F(Command, AwkwardNamesStayTextAndReadBack) {
     EXPECT_EQ(json::parse(run({"detect", "owl.xml", "--format", "jsonl", "--", name}).out)["image"], name);
   }
   EXPECT_THAT(run({"detect", "owl.xml", "=1+1.png", "--format", "csv"}).out, HasSubstr("\n./=1+1.png,"));
-  EXPECT_THAT(run({"detect", "owl.xml", "a, \"b\" 2.png", "--format", "csv"}).out, HasSubstr("\n\"a, \"\"b\"\" 2.png\","));
+  EXPECT_THAT(run({"detect", "owl.xml", "a, \"b\" 2.png", "--format", "csv"}).out,
+              HasSubstr("\n\"a, \"\"b\"\" 2.png\","));
 }
 
 TEST_F(Command, ARegionAMaskOrLargestNarrowsTheSearch) {
@@ -112,12 +125,16 @@ TEST_F(Command, ARegionAMaskOrLargestNarrowsTheSearch) {
   };
   const Box owl = scenes[3].boxes[0];
   GrayImage mask(scenes[3].image.size());
-  for (int y = 0; y < owl.height; ++y) std::fill_n(mask.row(y + static_cast<int>(owl.y)) + static_cast<int>(owl.x), static_cast<int>(owl.width), 255);
+  for (int y = 0; y < owl.height; ++y)
+    std::fill_n(mask.row(y + static_cast<int>(owl.y)) + static_cast<int>(owl.x), static_cast<int>(owl.width),
+                255);
   write_image(folder / "mask.png", mask);
   EXPECT_EQ(count({}), 3);
   EXPECT_EQ(count({"--largest"}), 1);
   EXPECT_EQ(count({"--mask", "mask.png"}), 1);
-  EXPECT_EQ(count({"--region", fmt::format("{:.0f},{:.0f},{:.0f},{:.0f}", owl.x - 8, owl.y - 8, owl.width + 16, owl.height + 16)}), 1);
+  EXPECT_EQ(count({"--region", fmt::format("{:.0f},{:.0f},{:.0f},{:.0f}", owl.x - 8, owl.y - 8,
+                                           owl.width + 16, owl.height + 16)}),
+            1);
   EXPECT_EQ(count({"--min-size", "200"}), 0);
 }
 
@@ -125,10 +142,12 @@ TEST_F(Command, RotateFindsTurnedOwlsAndGivesTheirAngle) {
   const Box owl = scenes[1].boxes[0];
   for (const double angle : {-50.0, 90.0, 125.0}) {
     GrayImage picture({300, 300});
-    warp(scenes[1].image, turned({owl.x + owl.width / 2, owl.y + owl.height / 2}, -angle), picture.size(), picture.pixels.data());
+    warp(scenes[1].image, turned({owl.x + owl.width / 2, owl.y + owl.height / 2}, -angle), picture.size(),
+         picture.pixels.data());
     write_image(folder / "turned.png", picture);
     const auto detect = [&](const char* degrees) {
-      return json::parse(run({"detect", "owl.xml", "turned.png", "--format", "jsonl", "--rotate", degrees}).out)["detections"];
+      return json::parse(run({"detect", "owl.xml", "turned.png", "--format", "jsonl", "--rotate", degrees})
+                             .out)["detections"];
     };
     EXPECT_EQ(detect("0").size(), 0) << angle;
     const json found = detect("180");
@@ -149,7 +168,8 @@ TEST_F(Command, TrainsOnOnePictureAndTakesItsMirrorImageForSomethingElse) {
   write_image(folder / "mark.png", mark);
   const CommandResult result = run({"train", "mark.png", "-o", "mark.xml", "--effort", "fast"});
   ASSERT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(result.out, AllOf(HasSubstr("not mirrored"), HasSubstr("detectMultiScale(gray, scaleFactor=1.1, minNeighbors=")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("not mirrored"),
+                                HasSubstr("detectMultiScale(gray, scaleFactor=1.1, minNeighbors=")));
 
   GrayImage scene = scenes[0].image;
   const Quad right_way = corners_of_box({30, 40, 70, 70});
@@ -168,12 +188,14 @@ TEST_F(Command, ABadImageInABatchIsReportedAndTheRestAreDone) {
   const CommandResult result = run({"detect", "owl.xml", "--list", "list.txt", "--format", "jsonl"});
   EXPECT_EQ(result.status, 1);
   EXPECT_EQ(json_lines(result.out).size(), 2);
-  EXPECT_THAT(result.err, AllOf(HasSubstr("list.txt:2: gone.png"), HasSubstr("list.txt:3: cut.png"), HasSubstr("fix:")));
+  EXPECT_THAT(result.err,
+              AllOf(HasSubstr("list.txt:2: gone.png"), HasSubstr("list.txt:3: cut.png"), HasSubstr("fix:")));
 }
 
 TEST_F(Command, DrawWritesACopyOfEachImageAndNeverReplacesOne) {
   fs::copy_file(folder / "scenes/2.png", folder / "1.png");
-  ASSERT_EQ(run({"detect", "owl.xml", "scenes/0.png", "scenes/1.png", "1.png", "--draw", "marked"}).status, 0);
+  ASSERT_EQ(run({"detect", "owl.xml", "scenes/0.png", "scenes/1.png", "1.png", "--draw", "marked"}).status,
+            0);
   EXPECT_TRUE(read_rgb(folder / "marked/0.png") == to_rgb(scenes[0].image));
   EXPECT_FALSE(read_rgb(folder / "marked/1.png") == to_rgb(scenes[1].image));
   EXPECT_TRUE(fs::exists(folder / "marked/1-2.png"));
@@ -202,7 +224,8 @@ TEST_F(Command, ConvertKeepsTheDetectionsOrRefuses) {
   EXPECT_EQ(run({"convert", "lbpcascade_frontalface", "lbp.xml", "--to", "old"}).status, 1);
   EXPECT_FALSE(fs::exists(folder / "lbp.xml"));
   ASSERT_EQ(run({"convert", "eye", "stages", "--to", "stages"}).status, 0);
-  EXPECT_EQ(run({"detect", "stages", "scenes", "--window", "20x20", "--all"}).out, run({"detect", "eye", "scenes", "--all"}).out);
+  EXPECT_EQ(run({"detect", "stages", "scenes", "--window", "20x20", "--all"}).out,
+            run({"detect", "eye", "scenes", "--all"}).out);
 }
 
 TEST_F(Command, TrainNamesEveryProblemBeforeItStarts) {
@@ -210,7 +233,8 @@ TEST_F(Command, TrainNamesEveryProblemBeforeItStarts) {
   folder.write("bg.txt", "scenes/0.png\nowl.xml\n");
   const CommandResult result = run({"train", "bad.txt", "--background", "bg.txt", "-o", "new.xml"});
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.err, AllOf(HasSubstr("bad.txt:1:"), HasSubstr("bad.txt:3:"), HasSubstr("bg.txt:2:"), HasSubstr("fix:")));
+  EXPECT_THAT(result.err, AllOf(HasSubstr("bad.txt:1:"), HasSubstr("bad.txt:3:"), HasSubstr("bg.txt:2:"),
+                                HasSubstr("fix:")));
   EXPECT_FALSE(fs::exists(folder / "new.xml"));
 
   folder.write("scenes/3.png", read_file(folder / "scenes/3.png").substr(0, 2000));
@@ -229,16 +253,28 @@ TEST_F(Command, ABrokenOrMissingModelIsNamed) {
   }
 }
 
+TEST_F(Command, AFlagThatCannotWorkIsNotPassedOverInSilence) {
+  for (const auto& [flag, value] :
+       {std::pair("--region", "900,0,50,50"), {"--window", "50"}, {"--draw", "out.gif"}}) {
+    const CommandResult result = run({"detect", "owl.xml", "scenes/1.png", flag, value});
+    EXPECT_EQ(result.status, 1) << flag;
+    EXPECT_THAT(result.err, HasSubstr("fix:"));
+  }
+}
+
 TEST_F(Command, AWrongCallEndsWithStatusTwo) {
-  const std::vector<std::vector<std::string>> calls = {{},
-                                                       {"detcet"},
-                                                       {"detect", "owl.xml"},
-                                                       {"detect", "owl.xml", "scenes", "--scale-factor", "1"},
-                                                       {"detect", "owl.xml", "scenes", "--min-size", "big"},
-                                                       {"detect", "owl.xml", "scenes", "--all", "--min-score", "0.5"},
-                                                       {"eval", "owl.xml", "owls.txt", "--iou", "50"},
-                                                       {"train", "owls.txt"},
-                                                       {"train", "owls.txt", "-o", "a.xml", "--window", "2x2"}};
+  const std::vector<std::vector<std::string>> calls = {
+      {},
+      {"detcet"},
+      {"detect", "owl.xml"},
+      {"detect", "owl.xml", "scenes", "--scale-factor", "1"},
+      {"detect", "owl.xml", "scenes", "--min-size", "big"},
+      {"detect", "owl.xml", "scenes", "--all", "--min-score", "0.5"},
+      {"eval", "owl.xml", "owls.txt", "--iou", "50"},
+      {"detect", "owl.xml", "scenes", "--min-size", "100", "--max-size", "50"},
+      {"detect", "owl.xml", "scenes", "--rotate", "9", "--format", "info"},
+      {"train", "owls.txt"},
+      {"train", "owls.txt", "-o", "a.xml", "--window", "2x2"}};
   for (const auto& call : calls) {
     const CommandResult result = run(call);
     EXPECT_EQ(result.status, 2) << fmt::format("{}", fmt::join(call, " "));
@@ -248,7 +284,8 @@ TEST_F(Command, AWrongCallEndsWithStatusTwo) {
 
 TEST_F(Command, VersionNamesTheInstructionSet) {
   EXPECT_THAT(run({"--version"}).out, HasSubstr(std::string(simd_name(active_simd()))));
-  EXPECT_THAT(test::run_command({"env", "HAARRIER_SIMD=scalar", HAARRIER_COMMAND, "--version"}).out, HasSubstr("(scalar)"));
+  EXPECT_THAT(test::run_command({"env", "HAARRIER_SIMD=scalar", HAARRIER_COMMAND, "--version"}).out,
+              HasSubstr("(scalar)"));
   EXPECT_EQ(test::run_command({"env", "HAARRIER_SIMD=mmx", HAARRIER_COMMAND, "--version"}).status, 2);
 }
 

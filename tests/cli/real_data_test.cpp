@@ -19,9 +19,14 @@ class RealData : public test::SharedDataTest {
 
   // The independent scorer's verdict on a set's test images.
   json score(const std::string& model, const std::string& set, const std::string& iou) const {
-    const test::CommandResult found = test::run_command({HAARRIER_COMMAND, "detect", model, "--list", "test.txt", "--all", "--format", "jsonl"}, data() / set);
-    return json::parse(test::run_command({"sh", "-c", R"(python3 "$0" test.txt --iou "$1" < "$2")", test::shared_dir() / "tools/score.py", iou,
-                                          folder.write("found.jsonl", found.out)}, data() / set).out);
+    const test::CommandResult found = test::run_command(
+        {HAARRIER_COMMAND, "detect", model, "--list", "test.txt", "--all", "--format", "jsonl"},
+        data() / set);
+    return json::parse(test::run_command({"sh", "-c", R"(python3 "$0" test.txt --iou "$1" < "$2")",
+                                          test::shared_dir() / "tools/score.py", iou,
+                                          folder.write("found.jsonl", found.out)},
+                                         data() / set)
+                           .out);
   }
 
   test::TempDir folder;
@@ -29,11 +34,13 @@ class RealData : public test::SharedDataTest {
 
 TEST_F(RealData, TrainsACatDetectorThatOpenCvRunsToo) {
   const std::string model = folder / "cat.xml";
-  const test::CommandResult trained =
-      test::run_command({HAARRIER_COMMAND, "train", "train.txt", "--background", "bg.txt", "-o", model}, data() / "cats");
+  const test::CommandResult trained = test::run_command(
+      {HAARRIER_COMMAND, "train", "train.txt", "--background", "bg.txt", "-o", model}, data() / "cats");
   ASSERT_EQ(trained.status, 0) << trained.err;
 
-  const json ours = json::parse(test::run_command({HAARRIER_COMMAND, "eval", model, "test.txt", "--format", "json"}, data() / "cats").out);
+  const json ours = json::parse(
+      test::run_command({HAARRIER_COMMAND, "eval", model, "test.txt", "--format", "json"}, data() / "cats")
+          .out);
   EXPECT_EQ(ours["ap"], score(model, "cats", "0.5")["ap"]);
   EXPECT_GE(ours["ap"], 0.82);
   EXPECT_NEAR(ours["f1"], ours["best"]["f1"], 0.03);

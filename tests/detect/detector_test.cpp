@@ -5,8 +5,8 @@
 #include <cmath>
 #include <thread>
 
-#include "haarrier/error.h"
 #include "allocations.h"
+#include "haarrier/error.h"
 #include "support/printing.h"
 #include "support/random_inputs.h"
 #include "support/simd.h"
@@ -30,7 +30,8 @@ Cascade spot_cascade() {
 GrayImage spots(std::initializer_list<Rect> objects) {
   GrayImage image({400, 300}, 40);
   for (const Rect& r : objects) {
-    for (int y = r.height / 3; y < 2 * r.height / 3; ++y) std::fill_n(image.row(r.y + y) + r.x + r.width / 3, r.width / 3, 220);
+    for (int y = r.height / 3; y < 2 * r.height / 3; ++y)
+      std::fill_n(image.row(r.y + y) + r.x + r.width / 3, r.width / 3, 220);
   }
   return image;
 }
@@ -82,7 +83,9 @@ TEST(Detector, ExtrasReachObjectsThatAreSmallerThanTheWindowOrCutByTheEdge) {
   const GrayImage image = spots({tiny, cut});
   const auto finds = [&](const Rect& object) {
     const std::vector<Detection> found = Detector(cascade).detect(image, {.min_score = 0});
-    return std::any_of(found.begin(), found.end(), [&](const Detection& d) { return iou(d.box, intersect(object, {0, 0, 400, 300})) > 0.6; });
+    return std::any_of(found.begin(), found.end(), [&](const Detection& d) {
+      return iou(d.box, intersect(object, {0, 0, 400, 300})) > 0.6;
+    });
   };
   cascade.extras = Extras{};
   EXPECT_FALSE(finds(tiny) || finds(cut));
@@ -100,7 +103,9 @@ TEST(Detector, ASoftStageLowersTheScoreAndOnlyOpenCvsGroupingHeedsIt) {
   cascade.extras->soft_stages = 1;
   const Detector detector(cascade);
   EXPECT_THAT(detector.detect(image, {.grouping = Grouping::opencv}), IsEmpty());
-  EXPECT_THAT(detector.detect(image), ElementsAre(testing::AllOf(Frames(kSmall), testing::Field(&Detection::score, testing::Lt(plain)))));
+  EXPECT_THAT(
+      detector.detect(image),
+      ElementsAre(testing::AllOf(Frames(kSmall), testing::Field(&Detection::score, testing::Lt(plain)))));
 }
 
 TEST(Detector, WithAnyExtrasGivesTheSameOnEveryTargetAndThreadCount) {
@@ -114,7 +119,8 @@ TEST(Detector, WithAnyExtrasGivesTheSameOnEveryTargetAndThreadCount) {
     cascade.extras->soft_stages = random.between(0, static_cast<int>(cascade.stages.size()) - 1);
     const Detector detector(cascade);
     const GrayImage image = test::random_image(random, {random.between(1, 130), random.between(1, 90)});
-    DetectOptions options{.scale_factor = 1.4, .min_score = 0, .rotate = seed % 5 == 0 ? 20.0 : 0, .threads = 1};
+    DetectOptions options{
+        .scale_factor = 1.4, .min_score = 0, .rotate = seed % 5 == 0 ? 20.0 : 0, .threads = 1};
     const std::vector<Detection> expected = detector.detect(image, options);
     found += expected.size();
     test::on_every_simd([&] {
@@ -123,6 +129,17 @@ TEST(Detector, WithAnyExtrasGivesTheSameOnEveryTargetAndThreadCount) {
     });
   }
   EXPECT_GT(found, 30);
+}
+
+TEST(Detector, RotatedSearchFindsEachObjectOnceAlongALongImage) {
+  GrayImage strip({1500, 60}, 40);
+  // One lies on the seam of two pieces.
+  for (const int x : {100, 250, 900, 1460}) {
+    for (int y = 24; y < 36; ++y) std::fill_n(strip.row(y) + x, 12, 220);
+  }
+  const auto at = [](int x) { return Frames(Rect{x - 12, 12, 36, 36}); };
+  EXPECT_THAT(Detector(spot_cascade()).detect(strip, {.rotate = 45}),
+              testing::UnorderedElementsAre(at(100), at(250), at(900), at(1460)));
 }
 
 TEST(Detector, LargestOnlyGivesTheLargestOfAFullSearch) {
@@ -142,12 +159,13 @@ TEST(Detector, ARegionIsSearchedAsACropInImageCoordinates) {
   const auto [cascade, image] = fruitful_case(random, FeatureKind::haar, {300, 200});
   const Detector detector(cascade);
   DetectOptions options = kRaw;
-  options.region = {37, 21, 500, 150};
+  options.region = {37, 21, INT32_MAX, 150};
   std::vector<Detection> expected = detector.detect(GrayView(image).crop({37, 21, 263, 150}), kRaw);
   ASSERT_FALSE(expected.empty());
-  for (Detection& found : expected) found.box = {found.box.x + 37, found.box.y + 21, found.box.width, found.box.height};
+  for (Detection& found : expected)
+    found.box = {found.box.x + 37, found.box.y + 21, found.box.width, found.box.height};
   EXPECT_EQ(detector.detect(image, options), expected);
-  options.region = {400, 0, 50, 50};
+  options.region = {2000000000, 0, 2000000000, 50};
   EXPECT_THAT(detector.detect(image, options), IsEmpty());
 }
 
@@ -160,7 +178,9 @@ TEST(Detector, AMaskDropsExactlyTheWindowsCentredOnItsZeros) {
     GrayImage mask(image.size());
     for (uint8_t& pixel : mask.pixels) pixel = random.chance(0.3) ? 1 : 0;
     // A box that was clipped no longer shows its centre.
-    const auto is_clipped = [&](const Detection& d) { return d.box.right() == image.width || d.box.bottom() == image.height; };
+    const auto is_clipped = [&](const Detection& d) {
+      return d.box.right() == image.width || d.box.bottom() == image.height;
+    };
     std::vector<Detection> expected = detector.detect(image, kRaw);
     std::erase_if(expected, [&](const Detection& d) {
       return is_clipped(d) || mask.row(d.box.y + d.box.height / 2)[d.box.x + d.box.width / 2] == 0;
@@ -178,17 +198,19 @@ TEST(Detector, AMaskDropsExactlyTheWindowsCentredOnItsZeros) {
 TEST(Detector, CascadesThatShareAPyramidFindWhatEachWouldAlone) {
   for (uint64_t seed = 0; seed < 12; ++seed) {
     Random random(seed);
-    auto [first, image] = fruitful_case(random, FeatureKind::haar, {random.between(100, 700), random.between(80, 250)});
+    auto [first, image] =
+        fruitful_case(random, FeatureKind::haar, {random.between(100, 700), random.between(80, 250)});
     std::vector<Detector> detectors = {Detector(first)};
     for (const FeatureKind kind : {FeatureKind::lbp, FeatureKind::hog, FeatureKind::haar}) {
       Cascade other = test::random_cascade(random, test::random_shape(random, kind));
- if (random.chance(0.4)) other.extras = test::random_extras(random, other.window);
- detectors.emplace_back(other);
+      if (random.chance(0.4)) other.extras = test::random_extras(random, other.window);
+      detectors.emplace_back(other);
     }
     DetectOptions options = test::random_options(random, first.window);
- if (seed % 4 == 0) options.grouping = Grouping::score;
+    if (seed % 4 == 0) options.grouping = Grouping::score;
     const auto together = Detector::detect_each(detectors, image, options);
-    for (size_t i = 0; i < detectors.size(); ++i) EXPECT_EQ(together[i], detectors[i].detect(image, options)) << "seed " << seed;
+    for (size_t i = 0; i < detectors.size(); ++i)
+      EXPECT_EQ(together[i], detectors[i].detect(image, options)) << "seed " << seed;
   }
 }
 
@@ -210,7 +232,7 @@ TEST(Detector, RepeatedCallsAllocateNothing) {
   Random random(3);
   for (const FeatureKind kind : {FeatureKind::haar, FeatureKind::lbp, FeatureKind::hog}) {
     auto [cascade, image] = fruitful_case(random, kind, {200, 150});
- if (kind == FeatureKind::lbp) cascade.extras = test::random_extras(random, cascade.window);
+    if (kind == FeatureKind::lbp) cascade.extras = test::random_extras(random, cascade.window);
     const Detector detector(cascade);
     for (const Grouping grouping : {Grouping::score, Grouping::opencv}) {
       std::vector<Detection> found;
@@ -220,7 +242,7 @@ TEST(Detector, RepeatedCallsAllocateNothing) {
       const size_t after_first = test::allocation_count();
       detector.detect(image, options, found);
       ASSERT_TRUE(found.empty() || after_first > at_start);
-EXPECT_EQ(test::allocation_count(), after_first);
+      EXPECT_EQ(test::allocation_count(), after_first);
     }
   }
 }
@@ -234,7 +256,7 @@ TEST(Detector, NamesABadOption) {
                                                          {{.scale_factor = 1.0000001}, "pyramid levels"},
                                                          {{.min_size = {-1, 5}}, "negative"},
                                                          {{.rotate = -5}, "from 0 to 360"},
-{{.min_score = 2}, "between 0 and 1"},
+                                                         {{.min_score = 2}, "between 0 and 1"},
                                                          {{.mask = small_mask}, "the mask is 10x10"}};
   for (const auto& bad : cases) {
     EXPECT_THAT([&] { detector.detect(image, bad.first); }, ThrowsMessage<Error>(HasSubstr(bad.second)));

@@ -12,8 +12,8 @@ namespace {
 using testing::ElementsAre;
 
 void group_by_score(std::span<const Detection> windows, std::vector<Detection>& found) {
- merge_windows(windows, found);
- keep_distinct(found);
+  merge_windows(windows, found);
+  keep_distinct(found);
 }
 
 // Crowds of windows on a grid, as a scan gives them, or of any sizes in any order.

@@ -9,13 +9,16 @@ namespace {
 
 TEST(Matching, TheBestDetectionTakesTheObjectAndADuplicateIsFalse) {
   const std::vector<Box> objects = {{0, 0, 10, 10}, {100, 0, 10, 10}};
-  const auto outcomes = match(objects, {{{0, 0, 10, 10}, 0.5}, {{1, 0, 10, 10}, 0.9}, {{105, 0, 10, 10}, 0.7}}, 0.5);
-  EXPECT_THAT(outcomes, testing::ElementsAre(testing::FieldsAre(0.9, true), testing::FieldsAre(0.7, false), testing::FieldsAre(0.5, false)));
+  const auto outcomes =
+      match(objects, {{{0, 0, 10, 10}, 0.5}, {{1, 0, 10, 10}, 0.9}, {{105, 0, 10, 10}, 0.7}}, 0.5);
+  EXPECT_THAT(outcomes, testing::ElementsAre(testing::FieldsAre(0.9, true), testing::FieldsAre(0.7, false),
+                                             testing::FieldsAre(0.5, false)));
 }
 
 TEST(Curve, InterpolatesPrecisionAndCountsTiesTogether) {
   // After each score: 1 of 1, 1 of 2, then 3 of 5 at once.
-  const Evaluation result = summarise({{0.9, true}, {0.8, false}, {0.5, true}, {0.5, true}, {0.5, false}}, 1, 4);
+  const Evaluation result =
+      summarise({{0.9, true}, {0.8, false}, {0.5, true}, {0.5, true}, {0.5, false}}, 1, 4);
   EXPECT_DOUBLE_EQ(result.ap, 0.25 * 1 + 0.5 * 0.6);
   EXPECT_EQ(result.curve.size(), 3);
   EXPECT_EQ(result.best.min_score, 0.5);

@@ -100,8 +100,8 @@ TEST(CascadeReading, TakesYamlAsOtherProgramsSaveIt) {
 ...
 )";
   Cascade expected = fixture_cascade();
- expected.extras = Extras{{1.5, -2, 0.25}};
- EXPECT_EQ(parse_cascade(text), expected);
+  expected.extras = Extras{{1.5, -2, 0.25}};
+  EXPECT_EQ(parse_cascade(text), expected);
   EXPECT_ERROR(parse_cascade(replaced(text, "  height", " height")), "cascade:16: this line is out of place");
 }
 

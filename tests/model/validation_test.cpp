@@ -39,9 +39,12 @@ TEST(Validation, NamesThePartThatHasNoDefinedResult) {
       {"the window is 12x1000001", [](Cascade& c) { c.window.height = 1'000'001; }},
       {"no stages", [](Cascade& c) { c.stages.clear(); }},
       {"scoring", [](Cascade& c) { c.extras = Extras{{NAN}}; }},
- {"first scale", [](Cascade& c) { c.extras = Extras{.first_scale = 0}; }},
- {"margin", [](Cascade& c) { c.extras = Extras{.margin = 1000}; }},
- {"refiner", [](Cascade& c) { c.extras = Extras{.refiner = Refiner{.cells = {2, 2}}}; }},
+      {"first scale", [](Cascade& c) { c.extras = Extras{.first_scale = 0}; }},
+      {"margin", [](Cascade& c) { c.extras = Extras{.margin = 1000}; }},
+      {"refiner",
+       [](Cascade& c) {
+         c.extras = Extras{.refiner = Refiner{.cells = {2, 2}}};
+       }},
       {"stage 1: its parent is 1", [](Cascade& c) { c.stages[1].parent = 1; }},
       {"stage 1: its parent is -2", [](Cascade& c) { c.stages[1].parent = -2; }},
       {"stage 0: it is chained", [](Cascade& c) { c.stages[0].chained = true; }},

@@ -24,7 +24,9 @@ namespace fs = std::filesystem;
 // A cascade file in both libraries.
 class Pair {
  public:
-  explicit Pair(const fs::path& path) : detector_(load_cascade(path)), classifier_(path) { cv::setNumThreads(1); }
+  explicit Pair(const fs::path& path) : detector_(load_cascade(path)), classifier_(path) {
+    cv::setNumThreads(1);
+  }
 
   const Cascade& cascade() const { return detector_.cascade(); }
   size_t found() const { return found_; }
@@ -35,7 +37,8 @@ class Pair {
     found_ += expected.size();
     // With one stage, OpenCV reports flat windows too when it is asked for weights.
     with_weights = with_weights && !expected.empty() && cascade().stages.size() > 1;
-    const std::vector<double> weights = with_weights ? oracle::weights(classifier_, image, options) : std::vector<double>();
+    const std::vector<double> weights =
+        with_weights ? oracle::weights(classifier_, image, options) : std::vector<double>();
     test::on_every_simd([&] {
       const std::vector<Detection> ours = detector_.detect(image, options);
       ASSERT_EQ(oracle::boxes_and_counts(ours), expected);
@@ -89,7 +92,8 @@ TEST(SameAsOpenCv, RandomCascadesAndSoTheReference) {
   for (uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     Random random(seed);
-    test::CascadeShape shape = test::random_shape(random, seed % 3 == 0 ? FeatureKind::lbp : FeatureKind::haar);
+    test::CascadeShape shape =
+        test::random_shape(random, seed % 3 == 0 ? FeatureKind::lbp : FeatureKind::haar);
     shape.branching = false;
     const Cascade cascade = test::random_cascade(random, shape);
     save_cascade(cascade, folder / "random.xml");
@@ -98,9 +102,11 @@ TEST(SameAsOpenCv, RandomCascadesAndSoTheReference) {
     found += pair.found();
 
     const GrayImage image = test::random_image(random, {90, 80});
-    const DetectOptions options{.scale_factor = 1.3, .grouping = Grouping::opencv, .min_neighbors = static_cast<int>(seed % 2)};
+    const DetectOptions options{
+        .scale_factor = 1.3, .grouping = Grouping::opencv, .min_neighbors = static_cast<int>(seed % 2)};
     cv::CascadeClassifier classifier(folder / "random.xml");
-    EXPECT_EQ(oracle::boxes_and_counts(reference::detect(cascade, image, options)), oracle::detect(classifier, image, options));
+    EXPECT_EQ(oracle::boxes_and_counts(reference::detect(cascade, image, options)),
+              oracle::detect(classifier, image, options));
   }
   EXPECT_GT(found, 1000);
 }
@@ -128,10 +134,12 @@ class RealCascades : public test::SharedDataTest {
     SCOPED_TRACE(file);
     Random random(3);
     Pair pair(file);
-    pair.expect_same(read_gray(data() / "photos/dinner-500x375.jpg"), {.scale_factor = 1.15, .min_neighbors = 0});
+    pair.expect_same(read_gray(data() / "photos/dinner-500x375.jpg"),
+                     {.scale_factor = 1.15, .min_neighbors = 0});
     const GrayImage face = resize(read_gray(data() / "photos/portrait-320x240.jpg"), {201, 151});
     pair.expect_same(face, {.scale_factor = 1.1});
-    pair.expect_same(face, {.scale_factor = 1.03, .min_size = {40, 45}, .max_size = {110, 100}, .min_neighbors = 1});
+    pair.expect_same(
+        face, {.scale_factor = 1.03, .min_size = {40, 45}, .max_size = {110, 100}, .min_neighbors = 1});
     pair.expect_same_on_awkward_images(random, 12);
     return pair.found();
   }
@@ -141,7 +149,8 @@ TEST_F(RealCascades, TheDefaultFaceCascadeOnEveryPhotoGroupedAndNot) {
   Pair pair(find_stock_cascade("frontalface_default", stock_folders()).value());
   for (const fs::path& photo : list_images(data() / "photos")) {
     SCOPED_TRACE(photo);
-    for (const int min_neighbors : {0, 3}) pair.expect_same(read_gray(photo), {.min_neighbors = min_neighbors}, /*with_weights=*/false);
+    for (const int min_neighbors : {0, 3})
+      pair.expect_same(read_gray(photo), {.min_neighbors = min_neighbors}, /*with_weights=*/false);
   }
   EXPECT_GT(pair.found(), 1000);
 }
@@ -154,7 +163,8 @@ TEST_F(RealCascades, EveryStockCascade) {
 
 TEST_F(RealCascades, EveryWildCascadeThatOpenCvRunsAsItWasTrained) {
   std::set<fs::path> files = files_in(data() / "wild/cascades");
-  files.insert({data() / "wild/checkpoints/haar_gate/cascade.xml", data() / "wild/checkpoints/lbp_crlf/cascade.xml"});
+  files.insert(
+      {data() / "wild/checkpoints/haar_gate/cascade.xml", data() / "wild/checkpoints/lbp_crlf/cascade.xml"});
   std::erase_if(files, [](const fs::path& file) {
     const std::string name = file.stem();
     return name.starts_with("hog") || name == "lbp_deep_blank_first_line" || name == "old_pie6_stage_tree";
@@ -177,10 +187,13 @@ TEST_F(RealCascades, BranchingStagesFindWhatOpenCvFindsOnAnyOneBranch) {
   std::set<Key> expected;
   int branches = 0;
   for (int tip = 0; tip < static_cast<int>(tree.stages.size()); ++tip) {
-    if (std::any_of(tree.stages.begin(), tree.stages.end(), [&](const Stage& stage) { return stage.parent == tip; })) continue;
+    if (std::any_of(tree.stages.begin(), tree.stages.end(),
+                    [&](const Stage& stage) { return stage.parent == tip; }))
+      continue;
     Cascade chain = tree;
     chain.stages.clear();
-    for (int i = tip; i >= 0; i = tree.stages[i].parent) chain.stages.insert(chain.stages.begin(), tree.stages[i]);
+    for (int i = tip; i >= 0; i = tree.stages[i].parent)
+      chain.stages.insert(chain.stages.begin(), tree.stages[i]);
     for (size_t i = 0; i < chain.stages.size(); ++i) chain.stages[i].parent = static_cast<int>(i) - 1;
     save_cascade(chain, folder / "branch.xml");
     cv::CascadeClassifier classifier(folder / "branch.xml");
@@ -198,9 +211,10 @@ TEST_F(RealCascades, ThoseThatOpenCvRefusesMatchTheReference) {
   const GrayImage photo = read_gray(data() / "photos/tram-500x375.jpg");
   const DetectOptions options{.scale_factor = 1.3, .grouping = Grouping::opencv, .min_neighbors = 0};
   size_t found = 0;
-  for (const char* name : {"cascades/hog_matlab_stop_sign.xml", "cascades/hog_matlab_car.xml", "cascades/hog_plate.xml",
-                           "cascades/hog_wrong_type_id.xml", "cascades/lbp_deep_blank_first_line.xml", "checkpoints/hog_20x20",
-                           "checkpoints/lbp_unfinished"}) {
+  for (const char* name :
+       {"cascades/hog_matlab_stop_sign.xml", "cascades/hog_matlab_car.xml", "cascades/hog_plate.xml",
+        "cascades/hog_wrong_type_id.xml", "cascades/lbp_deep_blank_first_line.xml", "checkpoints/hog_20x20",
+        "checkpoints/lbp_unfinished"}) {
     const Cascade cascade = load_cascade(data() / "wild" / name);
     const std::vector<Detection> expected = reference::detect(cascade, photo, options);
     EXPECT_EQ(reference::without_scores(Detector(cascade).detect(photo, options)), expected) << name;
@@ -216,14 +230,17 @@ TEST_F(RealCascades, ScoresRankFacesAtLeastAsWellAsOpenCvsNeighbourCounts) {
     std::vector<Outcome> by_count;
     int objects = 0;
     for (const Scene& scene : scenes) {
-      std::vector<Detection> found = detector.detect(scene.image, {.grouping = Grouping::opencv, .min_neighbors = 1});
+      std::vector<Detection> found =
+          detector.detect(scene.image, {.grouping = Grouping::opencv, .min_neighbors = 1});
       for (Detection& detection : found) detection.score = detection.neighbors;
       for (const Outcome& outcome : match(scene.boxes, found, 0.3)) by_count.push_back(outcome);
       objects += static_cast<int>(scene.boxes.size());
     }
     const double baseline = summarise(by_count, 0, objects).ap;
     EXPECT_GE(evaluate(detector, scenes, {.min_iou = 0.3}).ap, baseline) << name;
-    EXPECT_GE(evaluate(detector, scenes, {{.grouping = Grouping::opencv, .min_neighbors = 1}, 0.3}).ap, baseline) << name;
+    EXPECT_GE(evaluate(detector, scenes, {{.grouping = Grouping::opencv, .min_neighbors = 1}, 0.3}).ap,
+              baseline)
+        << name;
   }
 }
 

@@ -154,7 +154,9 @@ Cascade random_cascade(Random& random, const CascadeShape& shape) {
 }
 
 Extras random_extras(Random& random, Size window) {
-  Refiner refiner{.cells = {random.between(1, 4), random.between(1, 4)}, .cell_pixels = 2 * random.between(1, 4), .context = random.uniform()};
+  Refiner refiner{.cells = {random.between(1, 4), random.between(1, 4)},
+                  .cell_pixels = 2 * random.between(1, 4),
+                  .context = random.uniform()};
   const auto network = [&](int outputs) {
     const int units = random.between(1, 5);
     Network result{.weight_scale = 1e-5F};
@@ -162,12 +164,14 @@ Extras random_extras(Random& random, Size window) {
       result.weights.push_back(static_cast<int8_t>(random.between(-128, 127)));
     }
     for (int i = 0; i < units; ++i) result.biases.push_back(static_cast<float>(random.within(1)));
-    for (int i = outputs * (units + 1); i > 0; --i) result.outputs.push_back(static_cast<float>(random.within(0.2)));
+    for (int i = outputs * (units + 1); i > 0; --i)
+      result.outputs.push_back(static_cast<float>(random.within(0.2)));
     return result;
   };
   refiner.judge = network(1);
   if (random.chance(0.5)) refiner.fitter = network(4);
-  Extras extras{{random.uniform(), random.within(3), random.uniform(), random.uniform()}, random.uniform(0.6, 1),
+  Extras extras{{random.uniform(), random.within(3), random.uniform(), random.uniform()},
+                random.uniform(0.6, 1),
                 random.between(0, std::min(window.width, window.height) / 2)};
   if (random.chance(0.7)) extras.refiner = refiner;
   return extras;

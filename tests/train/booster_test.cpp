@@ -16,8 +16,9 @@ Patches noisy_patches(Size window, size_t count, bool marked, Random& random) {
   while (patches.size() < count) {
     for (int y = 0; y < window.height; ++y) {
       const bool in_bar = marked && y >= window.height / 4 && y < window.height / 2;
- for (int x = 0; x < window.width; ++x) patch.row(y)[x] = in_bar ? random.between(130, 170) : random.between(0, 200);
-}
+      for (int x = 0; x < window.width; ++x)
+        patch.row(y)[x] = in_bar ? random.between(130, 170) : random.between(0, 200);
+    }
     patches.add(patch);
   }
   return patches;
@@ -51,7 +52,9 @@ TEST_P(Boosting, ItsSumsAreTheDetectorsAndTellNewSamplesApart) {
   cascade.validate();
   const TileLayout layout(cascade.window);
   const Judge judge(cascade, layout);
-  const auto sum_of = [&](GrayView patch) { return judge.judge(integrate_patch(layout, cascade.kind, true, patch)).sum; };
+  const auto sum_of = [&](GrayView patch) {
+    return judge.judge(integrate_patch(layout, cascade.kind, true, patch)).sum;
+  };
   for (size_t i = 0; i < positives.size(); ++i) ASSERT_EQ(booster.positive_sums()[i], sum_of(positives[i]));
   for (size_t i = 0; i < negatives.size(); ++i) ASSERT_EQ(booster.negative_sums()[i], sum_of(negatives[i]));
 

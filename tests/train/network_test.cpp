@@ -17,7 +17,8 @@ Examples alike_or_not(size_t count, Random& random) {
   while (examples.size() < count) {
     const bool first = random.chance(0.5);
     const bool second = random.chance(0.5);
-    for (size_t i = 0; i < input.size(); ++i) input[i] = random.between(0, 80) + ((i < input.size() / 2 ? first : second) ? 150 : 0);
+    for (size_t i = 0; i < input.size(); ++i)
+      input[i] = random.between(0, 80) + ((i < input.size() / 2 ? first : second) ? 150 : 0);
     examples.add(input.data(), {{first == second ? 1.0F : 0.0F}});
   }
   return examples;
@@ -30,7 +31,8 @@ TEST(Network, LearnsARuleThatIsNotLinearAlikeOnEveryTarget) {
   std::optional<Network> first;
   int threads = 1;
   test::on_every_simd([&] {
-    const Network network = train_network({&seen, 1}, {.gives_log_odds = true, .steps = 5000, .threads = threads++}, Random(2));
+    const Network network =
+        train_network({&seen, 1}, {.gives_log_odds = true, .steps = 5000, .threads = threads++}, Random(2));
     if (!first) first = network;
     EXPECT_TRUE(network == *first);
     for (size_t i = 0; i < unseen.size(); ++i) {
@@ -50,7 +52,8 @@ TEST(LogisticFit, RecoversTheWeightsBehindTheObservations) {
       x = {random.within(2), random.within(2), 1};
       is_true = random.chance(1 / (1 + std::exp(-truth[0] * x[0] - truth[1] * x[1] - truth[2])));
     }
-    EXPECT_THAT(fit_logistic(observations, {}, {1, 1, 1}), testing::Pointwise(testing::DoubleNear(0.1), truth));
+    EXPECT_THAT(fit_logistic(observations, {}, {1, 1, 1}),
+                testing::Pointwise(testing::DoubleNear(0.1), truth));
   }
   EXPECT_EQ(fit_logistic({}, {1, 2, 3}, {1, 1, 1}), (Triple{1, 2, 3}));
 }

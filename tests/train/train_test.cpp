@@ -13,8 +13,8 @@
 #include "support/files.h"
 #include "support/printing.h"
 #include "train/holdout.h"
-#include "train/open_cascade.h"
 #include "train/miner.h"
+#include "train/open_cascade.h"
 #include "train/symmetry.h"
 
 namespace haarrier {
@@ -36,7 +36,9 @@ std::vector<const Scene*> pointers_to(const std::vector<Scene>& scenes) {
   return pointers;
 }
 
-double ap_on_new_owls(const Trained& trained) { return evaluate(Detector(trained.cascade), owl_scenes(40, 99)).ap; }
+double ap_on_new_owls(const Trained& trained) {
+  return evaluate(Detector(trained.cascade), owl_scenes(40, 99)).ap;
+}
 
 constexpr int kFewStages = 10;
 
@@ -65,7 +67,8 @@ TEST(Training, TheSeedAloneDecidesTheModel) {
 TEST(Training, EveryKindOfFeatureFindsNewObjects) {
   const std::vector<Scene> scenes = owl_scenes(60, 1);
   for (const FeatureSet features : {FeatureSet::tilted, FeatureSet::lbp}) {
-    const Trained trained = train(scenes, {.features = features, .effort = Effort::fast, .most_stages = kFewStages});
+    const Trained trained =
+        train(scenes, {.features = features, .effort = Effort::fast, .most_stages = kFewStages});
     EXPECT_EQ(trained.cascade.kind == FeatureKind::lbp, features == FeatureSet::lbp);
     EXPECT_GT(ap_on_new_owls(trained), 0.95);
   }
@@ -76,7 +79,8 @@ TEST(Training, LearnsFromAFewTightCropsAndSaysHowLittleToExpect) {
   for (const Scene& scene : owl_scenes(10, 1)) {
     for (const Box& box : scene.boxes) {
       const GrayView view = scene.image;
-      crops.push_back({resize(view.crop(intersect(to_rect(box), view.bounds())), {40, 40}), {{0, 0, 40, 40}}});
+      crops.push_back(
+          {resize(view.crop(intersect(to_rect(box), view.bounds())), {40, 40}), {{0, 0, 40, 40}}});
     }
   }
   const Trained trained = train(crops, {.effort = Effort::fast, .most_stages = kFewStages});
@@ -94,7 +98,8 @@ TEST(Training, FindsObjectsSmallerThanItsWindow) {
     }
     return scenes;
   };
-  const Trained trained = train(shrunk(owl_scenes(80, 1)), {.window = Size{28, 28}, .effort = Effort::fast, .most_stages = kFewStages});
+  const Trained trained = train(shrunk(owl_scenes(80, 1)),
+                                {.window = Size{28, 28}, .effort = Effort::fast, .most_stages = kFewStages});
   EXPECT_GT(evaluate(Detector(trained.cascade), shrunk(owl_scenes(40, 99))).kept.recall, 0.9);
 }
 
@@ -105,6 +110,7 @@ TEST(Training, RefusesWhatItCannotLearnFrom) {
   refuses({{GrayImage({50, 50})}}, "no boxes");
   refuses({{GrayImage({50, 50}), {{60, 0, 10, 10}}}}, "covers none");
   refuses({{GrayImage({90, 90}), {{10, 10, 30, 30}}}}, "too flat");
+  refuses({{GrayImage({90, 90}), {{10, 10, 2, 2}}}}, "too small to be found");
 }
 
 TEST(Symmetry, OwlsMayBeMirroredButArrowsMayNot) {
@@ -123,6 +129,32 @@ TEST(Symmetry, OwlsMayBeMirroredButArrowsMayNot) {
   EXPECT_FALSE(is_safe(arrows));
 }
 
+TEST(Symmetry, APicturesOutlineAndPatternBothCount) {
+  const GrayImage black({90, 60});
+  GrayImage disc = black;
+  Painter(disc, {45, 30}).ellipse(0, 0, 25, 25, 255);
+  GrayImage aside = black;
+  Painter(aside, {25, 30}).ellipse(0, 0, 20, 25, 255);
+  EXPECT_GT(likeness_to_mirror_image(disc, {}), 0.99);
+  EXPECT_GT(likeness_to_mirror_image(black, disc), 0.99);
+  EXPECT_LT(likeness_to_mirror_image(aside, {}), 0);
+  EXPECT_LT(likeness_to_mirror_image(black, aside), 0);
+}
+
+TEST(Recipe, SizesFollowTheObjectsButNotAStrayBoxOrACropsResolution) {
+  std::vector<Scene> scenes(20, {GrayImage({300, 300}), {{10, 10, 100, 100}}});
+  scenes[3].boxes.push_back({200, 200, 3, 3});
+  const Recipe photos = choose_recipe(pointers_to(scenes), {});
+  EXPECT_EQ(photos.first_scale, 1);
+  EXPECT_EQ(photos.out_of_reach, 1);
+  EXPECT_EQ(photos.smallest_object, (Size{80, 80}));
+
+  for (Scene& scene : scenes) scene.boxes = {{0, 0, 300, 300}};
+  const Recipe crops = choose_recipe(pointers_to(scenes), {});
+  EXPECT_EQ(crops.smallest_object, crops.features.window);
+  EXPECT_LT(choose_recipe(pointers_to(scenes), {.window = Size{512, 512}}).positives, 300);
+}
+
 TEST(Holdout, TakesRunsOfBothKindsAndLosesNoScene) {
   for (size_t count = 80; count < 2000; count += 97) {
     std::vector<Scene> scenes(count);
@@ -131,7 +163,8 @@ TEST(Holdout, TakesRunsOfBothKindsAndLosesNoScene) {
     EXPECT_EQ(holdout.training.size() + holdout.validation.size(), count);
     EXPECT_NEAR(holdout.validation.size(), count / 8.0, 2);
     int runs = 0;
-    for (size_t i = 0; i < holdout.validation.size(); ++i) runs += i == 0 || holdout.validation[i] != holdout.validation[i - 1] + 1;
+    for (size_t i = 0; i < holdout.validation.size(); ++i)
+      runs += i == 0 || holdout.validation[i] != holdout.validation[i - 1] + 1;
     EXPECT_LE(runs, 12);
     EXPECT_FALSE(holdout.validation.front()->boxes.empty());
     EXPECT_TRUE(holdout.validation.back()->boxes.empty());
@@ -142,13 +175,15 @@ TEST(Mining, LeavesObjectsAloneInEveryViewAndSuspectsOutsideBackgrounds) {
   std::vector<Scene> scenes = owl_scenes(2, 1);
   const PreparedCascade open(open_cascade(FeatureKind::haar, {30, 30}));
   const auto mine = [&](double suspect_sum) {
-    return Miner(pointers_to(scenes), kViews, Random(1), 2).mine(open, {.count = 3000, .most_windows = 1e5, .expected_rate = 1e-9, .suspect_sum = suspect_sum});
+    return Miner(pointers_to(scenes), kViews, Random(1), 2)
+        .mine(open, {.count = 3000, .most_windows = 1e5, .expected_rate = 1e-9, .suspect_sum = suspect_sum});
   };
   const Mined mined = mine(INFINITY);
   ASSERT_GE(mined.origins.size(), 3000);
   for (size_t i = 0; i < mined.origins.size(); i += 50) {
     const Origin& origin = mined.origins[i];
-    for (const Box& box : view_of(*origin.scene, origin.view).boxes) EXPECT_LT(iou(box, to_box(origin.box)), 0.3);
+    for (const Box& box : view_of(*origin.scene, origin.view).boxes)
+      EXPECT_LT(iou(box, to_box(origin.box)), 0.3);
   }
   for (Scene& scene : scenes) scene = {resize(scene.image, {80, 60})};
   EXPECT_TRUE(mine(0).patches.empty());
@@ -164,14 +199,18 @@ TEST(Views, CarryTheirBoxesAlong) {
     const Rect box = to_rect(seen.boxes[0]);
     const uint8_t ink = view < 8 ? 255 : 0;
     EXPECT_EQ(box.area(), 6);
-    EXPECT_TRUE(seen.image.row(box.y)[box.x] == ink && seen.image.row(box.bottom() - 1)[box.right() - 1] == ink) << view;
+    EXPECT_TRUE(seen.image.row(box.y)[box.x] == ink &&
+                seen.image.row(box.bottom() - 1)[box.right() - 1] == ink)
+        << view;
   }
 }
 
 TEST(Loading, ShrinksLargeImagesForTrainingOnlyAsFarAsTheirObjectsAllow) {
   const test::TempDir folder;
   write_image(folder / "large.png", GrayImage({2000, 1000}));
-  const auto load = [&](const Box& box) { return load_scenes({{{folder / "large.png", {2000, 1000}, {box}}}}, SceneSize::for_training)[0]; };
+  const auto load = [&](const Box& box) {
+    return load_scenes({{{folder / "large.png", {2000, 1000}, {box}}}}, SceneSize::for_training)[0];
+  };
   EXPECT_EQ(load({400, 200, 600, 600}).boxes[0], (Box{200, 100, 300, 300}));
   EXPECT_EQ(load({400, 200, 60, 60}).image.size(), (Size{2000, 1000}));
 }

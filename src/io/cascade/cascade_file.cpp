@@ -59,9 +59,9 @@ Cascade load_cascade(const fs::path& path_or_name, std::optional<Size> window) {
   if (is_folder && is_checkpoint(path)) return read_checkpoint(path);
   if (is_folder && is_stage_directory(path)) return read_stage_directory(path, window);
   for (const BuiltInModel& model : built_in_models()) {
- if (path == model.name) return parse_cascade(model.bytes, model.name);
-}
- if (could_be_stock_name(path)) {
+    if (path == model.name) return parse_cascade(model.bytes, model.name);
+  }
+  if (could_be_stock_name(path)) {
     const std::vector<fs::path> folders = stock_folders();
     if (const auto stock = find_stock_cascade(path, folders)) return load_file(*stock);
     if (!is_folder) throw unknown_cascade(path, folders);

@@ -17,12 +17,14 @@ Network read_network(Value map) {
   for (const Value row : map.required("weights")) {
     row.numbers(weights);
     for (const double weight : weights) {
-      if (!(weight >= INT8_MIN && weight <= INT8_MAX)) row.fail_as_damaged("a weight of the refiner is out of range");
+      if (!(weight >= INT8_MIN && weight <= INT8_MAX))
+        row.fail_as_damaged("a weight of the refiner is out of range");
       network.weights.push_back(static_cast<int8_t>(weight));
     }
   }
   for (const double bias : numbers_of(map, "biases")) network.biases.push_back(static_cast<float>(bias));
-  for (const double weight : numbers_of(map, "outputs")) network.outputs.push_back(static_cast<float>(weight));
+  for (const double weight : numbers_of(map, "outputs"))
+    network.outputs.push_back(static_cast<float>(weight));
   return network;
 }
 
@@ -41,7 +43,8 @@ void write_network(Emitter& out, std::string_view key, const Network& network) {
   out.open_list("weights");
   for (size_t first = 0; first < network.weights.size(); first += kWeightsPerRow) {
     out.open_numbers();
-    for (size_t i = first; i < std::min(first + kWeightsPerRow, network.weights.size()); ++i) out.add(network.weights[i]);
+    for (size_t i = first; i < std::min(first + kWeightsPerRow, network.weights.size()); ++i)
+      out.add(network.weights[i]);
     out.close();
   }
   out.close();
@@ -77,7 +80,9 @@ std::optional<Extras> read_extras(Value map) {
   Extras extras{.scoring = {scoring.required("slope").number(), scoring.required("offset").number(),
                             scoring.required("minScore").number(), scoring["refinerWeight"].number()},
                 .first_scale = entry["firstScale"].number(1),
-                .margin = entry["margin"].integer(), .soft_stages = entry["softStages"].integer(), .ignored_stages = entry["ignoredStages"].integer()};
+                .margin = entry["margin"].integer(),
+                .soft_stages = entry["softStages"].integer(),
+                .ignored_stages = entry["ignoredStages"].integer()};
   if (const Value refiner = entry["refiner"]) extras.refiner = read_refiner(refiner);
   return extras;
 }
@@ -94,8 +99,8 @@ void write_extras(Emitter& out, const std::optional<Extras>& extras) {
   out.put("firstScale", extras->first_scale);
   out.put("margin", extras->margin);
   out.put("softStages", extras->soft_stages);
- out.put("ignoredStages", extras->ignored_stages);
- if (extras->refiner) write_refiner(out, *extras->refiner);
+  out.put("ignoredStages", extras->ignored_stages);
+  if (extras->refiner) write_refiner(out, *extras->refiner);
   out.close();
 }
 

@@ -87,11 +87,13 @@ Error unknown_cascade(const std::string& name, const std::vector<fs::path>& fold
   }
   if (names.empty()) {
     return Error(name, "no such file, and OpenCV's stock cascades are not installed",
-                 "check the path, or use the built-in face or cat; for the stock cascades, run `sudo apt-get install opencv-data` or "
+                 "check the path, or use the built-in face or cat; for the stock cascades, run `sudo apt-get "
+                 "install opencv-data` or "
                  "`brew install opencv`, or set HAARRIER_CASCADES to a folder that holds them");
   }
-  return Error(name, "no such file, and no stock cascade has that name",
-               fmt::format("check the path, or use the built-in face or cat, or one of: {}", fmt::join(names, ", ")));
+  return Error(
+      name, "no such file, and no stock cascade has that name",
+      fmt::format("check the path, or use the built-in face or cat, or one of: {}", fmt::join(names, ", ")));
 }
 
 bool could_be_stock_name(const fs::path& name) {

@@ -58,9 +58,9 @@ struct PixelRows {
   Size size;
   int channels;
   size_t stride;
- int quality = 95;  ///< For JPEG.
+  int quality = 95;  ///< For JPEG.
 
- const uint8_t* row(int y) const { return pixels + y * stride; }
+  const uint8_t* row(int y) const { return pixels + y * stride; }
   size_t row_bytes() const { return static_cast<size_t>(size.width) * channels; }
 };
 

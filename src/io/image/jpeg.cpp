@@ -108,7 +108,7 @@ class JpegWriter {
   }
 
   std::string encode(const PixelRows& image) {
-        info_.err = &trap_;
+    info_.err = &trap_;
     trap_.run([&] {
       jpeg_create_compress(&info_);
       jpeg_mem_dest(&info_, &bytes_, &size_);
