@@ -37,7 +37,7 @@ bool is_safe_to_mirror(std::span<const Object> objects, const Recipe& recipe, Ra
     return draw_positives(some, {.shift = 0.01, .zoom = 0.01}, kSamples, open, Random(random.next()),
                           recipe.boost.threads);
   };
-  const size_t half = divide_up<size_t>(objects.size(), 2);
+  const auto half = divide_up<size_t>(objects.size(), 2);
   const Patches fitted = draw(objects.first(half));
   const Patches checked = draw(objects.last(std::max<size_t>(objects.size() - half, 1)));
   if (fitted.empty() || checked.empty()) return false;

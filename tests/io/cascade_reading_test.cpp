@@ -111,7 +111,7 @@ TEST(CascadeReading, ErrorsGiveTheLineAndTheCause) {
       {"HAAR", "SURF", "a.xml:5: featureType is \"SURF\""},
       {"<width>8</width>", "", "a.xml:3: \"width\" is missing"},
       {"</height>", "</hight>", "a.xml:6: Start-end tags mismatch"},
-      {"0.75", "0,75", "a.xml:50: \"0,75\" is not one number"},
+      {"<stageThreshold>0.75", "<stageThreshold>0,75", "a.xml:50: \"0,75\" is not one number"},
       {"<stageThreshold>0.75", "<stageThreshold>.Nan", "a.xml:48: stage 1: its threshold is not a number"},
       {"0.3 ", "\n0.3x ", "a.xml:54: \"0.3x\" is not a number"},
       {"0 -1 1 -0.1", "0 -1 1", "a.xml:53: internalNodes has 3 numbers"},
