@@ -34,9 +34,14 @@ void keep_best(std::vector<Scored>& candidates, size_t count) {
   std::vector<std::pair<double, size_t>> order;
   order.reserve(candidates.size());
   for (const Scored& candidate : candidates) order.emplace_back(-candidate.merit, order.size());
-  std::sort(order.begin(), order.end());
   std::vector<Scored> best;
-  for (size_t i = 0; i < order.size() && best.size() < count; ++i) {
+  for (size_t i = 0, sorted = 0; i < order.size() && best.size() < count; ++i) {
+    // Only as many are sorted as are likely to be needed.
+    if (i == sorted) {
+      sorted = std::min(order.size(), i + count + count / 4);
+      std::nth_element(order.begin() + i, order.begin() + sorted - 1, order.end());
+      std::sort(order.begin() + i, order.begin() + sorted);
+    }
     const Scored& next = candidates[order[i].second];
     if (best.empty() || next.feature != best.back().feature) best.push_back(next);
   }
@@ -69,6 +74,28 @@ SplitSearch::Draw SplitSearch::draw(const EncodedSamples& samples, const SampleT
   table.assign(samples, chosen, threads_);
   work_ += static_cast<double>(chosen.size()) * samples.entry_count() / 2;
   return {table, std::move(chosen_weights)};
+}
+
+std::vector<SplitSearch::Scored> SplitSearch::draw_candidates(Random& random, const FeatureFilter& filter) {
+  std::vector<std::vector<Feature>> parts(effort_.draws);
+  parts[0] = remembered_;
+  // Those that the filter bars are kept for a search that admits them.
+  std::erase_if(remembered_, [&](const Feature& feature) { return admits(filter, feature); });
+  const Random streams = parts.size() > 1 ? Random(random.next()) : random;
+  parallel_for(parts.size(), threads_, [&](size_t i) {
+    Random own = streams.fork(i);
+    std::vector<Feature> part = std::move(parts[i]);
+    part.reserve(part.size() + effort_.random_features / parts.size());
+    space_.draw(effort_.random_features / parts.size(), parts.size() > 1 ? own : random, part);
+    std::erase_if(part, [&](const Feature& feature) { return !admits(filter, feature); });
+    parts[i] = std::move(part);
+  });
+  std::vector<Scored> candidates;
+  candidates.reserve(parts[0].size() + effort_.random_features);
+  for (const std::vector<Feature>& part : parts) {
+    for (const Feature& feature : part) candidates.push_back({feature});
+  }
+  return candidates;
 }
 
 double SplitSearch::merit_of(const Feature& feature, const Draw& draw) const {
@@ -109,16 +136,7 @@ void SplitSearch::climb(std::vector<Scored>& candidates, const Draw& draw, const
 std::optional<FoundSplit> SplitSearch::find(const EncodedSamples& samples, const SampleTable& all,
                                             std::span<const Weight> weights, Random& random,
                                             const FeatureFilter& filter) {
-  std::vector<Feature> features = remembered_;
-  // Those that the filter bars are kept for a search that admits them.
-  std::erase_if(remembered_, [&](const Feature& feature) { return admits(filter, feature); });
-  space_.draw(effort_.random_features, random, features);
-  std::vector<Scored> candidates;
-  candidates.reserve(features.size());
-  for (const Feature& feature : features) {
-    if (admits(filter, feature)) candidates.push_back({feature});
-  }
-
+  std::vector<Scored> candidates = draw_candidates(random, filter);
   rank(candidates, draw(samples, all, weights, effort_.screening_samples, random, screening_table_),
        effort_.shortlist);
   const Draw ranking = draw(samples, all, weights, effort_.ranking_samples, random, ranking_table_);

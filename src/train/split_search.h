@@ -14,6 +14,7 @@ struct SearchEffort {
   size_t ranking_samples = 4096;
   size_t climbs = 16;    ///< The best of those are improved by small moves ...
   size_t finalists = 8;  ///< ... and the best of these are fitted on all samples.
+  size_t draws = 1;      ///< The random features are drawn in this many parts, which threads can share.
 };
 
 /// Says whether a feature, in the window's pixels, may be chosen. An empty one admits all. Threads share it.
@@ -49,6 +50,7 @@ class SplitSearch {
 
   Draw draw(const EncodedSamples& samples, const SampleTable& all, std::span<const Weight> weights,
             size_t count, Random& random, SampleTable& table);
+  std::vector<Scored> draw_candidates(Random& random, const FeatureFilter& filter);
   double merit_of(const Feature& feature, const Draw& draw) const;
   void rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep);
   void climb(std::vector<Scored>& candidates, const Draw& draw, const FeatureFilter& filter);

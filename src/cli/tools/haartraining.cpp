@@ -17,6 +17,9 @@ namespace fs = std::filesystem;
 constexpr Named<Impurity> kErrors[] = {
     {"misclass", Impurity::misclassified}, {"gini", Impurity::squared_error}, {"entropy", Impurity::entropy}};
 
+// A photo has some 300,000 windows, so the default leaf rate leaves 20 false ones in each. This leaves few.
+constexpr double kUsefulRate = 1e-7;
+
 struct Settings : TrainingSettings {
   int memory = 200;
   int least_branch = 500;
@@ -169,6 +172,7 @@ void run_haartraining(const Words& words) {
   options.least_branch = settings.least_branch;
   options.leaf_rate =
       std::pow(options.goal.max_false_alarm, options.stages) / (1.0 + std::max(options.extra_branches, 0));
+  if (options.extra_branches == 0) options.aimed_rate = kUsefulRate;
 
   print_settings(settings);
   const fs::path output = cascade_beside(settings.data);

@@ -182,8 +182,11 @@ void TrainingConsole::stopped(Stop reason, int stages) {
                                  "To go on, add backgrounds and run the same command again.");
   } else if (reason == Stop::no_positives) {
     say(kUnfilled,
-        "No positive passes the stages so far. Check that they were trained on this .vec, or use an empty "
-        "-data folder.");
+        fmt::format(
+            "Too few samples of {} pass the {} stage(s) so far to train another. The cascade is saved "
+            "with those stages.\nTo go on, give the .vec that they were trained on; to start afresh, "
+            "use an empty -data folder.",
+            settings_.vec, stages));
   } else if (reason == Stop::no_progress) {
     say("No feature tells the positives from the negatives.",
         "Check that the backgrounds do not show the object.");
@@ -192,6 +195,7 @@ void TrainingConsole::stopped(Stop reason, int stages) {
 
 void TrainingConsole::note_shortages(const classic::Gathered& samples) {
   since_progress_ = {};
+  if (samples.positives == 0) return;
   if (samples.positives < settings_.options.positives && !std::exchange(noted_few_positives_, true)) {
     print_note(
         fmt::format("{} has {} usable positives, fewer than -{} {}; each stage takes those that remain, and "

@@ -8,6 +8,8 @@ namespace {
 // A stage has stalled if this many trees together lower its false alarm rate by less than this.
 constexpr size_t kPatience = 100;
 constexpr double kLeastProgress = 0.005;
+// For an aimed rate, a stage grows to at most this many times the trees that met its goal.
+constexpr size_t kMostGrowth = 3;
 
 double count_from(double mark, std::span<const double> sums) {
   return static_cast<double>(
@@ -55,17 +57,23 @@ FittedStage fit_stage(Booster& booster, const Patches& positives, const Patches&
                       const StageGoal& goal, Random& random) {
   booster.reset(positives, negatives);
   FittedStage fitted;
-  Stage& stage = fitted.stage;
-  double rate_to_beat = 1 - kLeastProgress;
-  for (size_t idle = 0; idle < kPatience; ++idle) {
+  const auto add_tree = [&] {
+    Stage& stage = fitted.stage;
     const bool mirrored = goal.symmetric && stage.trees.size() % 2 == 1;
     std::optional<Tree> tree =
         booster.add_tree(random, fitted.features, filter_for(goal, positives.window().width, mirrored));
-    if (!tree) break;
+    if (!tree) return false;
     stage.trees.push_back(std::move(*tree));
     stage.threshold = choose_threshold(booster, goal.min_hit_rate);
-    const double rate = fitted.rounds.emplace_back(judge_round(booster, stage, mirrored)).false_alarm_rate;
-    if (rate <= goal.max_false_alarm || std::ssize(stage.trees) == goal.most_trees) {
+    fitted.rounds.push_back(judge_round(booster, stage, mirrored));
+    return true;
+  };
+  const auto is_full = [&] { return std::ssize(fitted.rounds) == goal.most_trees; };
+
+  double rate_to_beat = 1 - kLeastProgress;
+  for (size_t idle = 0; idle < kPatience && add_tree(); ++idle) {
+    const double rate = fitted.rounds.back().false_alarm_rate;
+    if (rate <= goal.max_false_alarm || is_full()) {
       fitted.end = rate <= goal.max_false_alarm ? StageEnd::goal_met : StageEnd::tree_limit;
       break;
     }
@@ -74,7 +82,16 @@ FittedStage fit_stage(Booster& booster, const Patches& positives, const Patches&
       idle = 0;
     }
   }
-  return fitted;
+  if (fitted.end != StageEnd::goal_met) return fitted;
+
+  // A tree may also raise the rate, so the best stage so far is kept.
+  FittedStage best = fitted;
+  const size_t most = kMostGrowth * fitted.rounds.size();
+  while (best.rounds.back().false_alarm_rate > goal.aimed_false_alarm && fitted.rounds.size() < most &&
+         !is_full() && add_tree()) {
+    if (fitted.rounds.back().false_alarm_rate < best.rounds.back().false_alarm_rate) best = fitted;
+  }
+  return best;
 }
 
 }  // namespace haarrier::classic

@@ -10,6 +10,8 @@ struct StageGoal {
   int most_trees = 0;      ///< 0 is no limit.
   bool symmetric = false;  ///< Trees take turns between the left and the right half of the window.
   bool three_bars = true;  ///< Whether upright three-bar features may be chosen.
+  /// No promise: a stage that has met its goal takes a few more trees to come nearer to this lower rate.
+  double aimed_false_alarm = 1;
 };
 
 /// The state of a stage after one of its trees.

@@ -1,6 +1,7 @@
 #include "train/classic/trainer.h"
 
 #include <climits>
+#include <cmath>
 #include <map>
 
 #include "model/rewrite.h"
@@ -16,6 +17,8 @@ constexpr size_t kFewestNegatives = 10;
 constexpr double kLeastNegativeShare = 0.02;
 // Negatives are cut in step with missing positives, but not below this.
 constexpr size_t kFewestScaledNegatives = 100;
+// A stage fitted to fewer survivors than this would reject most objects that the cascade finds.
+constexpr size_t kFewestSurvivors = 10;
 constexpr size_t kMostClusters = 3;
 
 // The stages that lead to `leaf`, as a cascade of their own.
@@ -42,6 +45,8 @@ StageSamples gather(Cascade path, const Patches& positives, NegativeSource& sour
                     NegativeRequest request, Random& random) {
   const PreparedCascade prepared(std::move(path));
   Sifted sifted = sift(positives, prepared, options.positives, options.boost.threads);
+  if (sifted.kept.empty())
+    return {sifted.kept, {sifted.kept}, {.consumed = sifted.consumed, .acceptance = 0}};
   request.count =
       std::max((options.negatives * sifted.kept.size() + options.positives / 2) / options.positives,
                std::min(options.negatives, kFewestScaledNegatives));
@@ -117,15 +122,28 @@ class Trainer {
 
   std::optional<Stop> reason_to_stop(const StageSamples& samples, bool is_first) const {
     const Gathered& counts = samples.counts;
-    if (counts.positives == 0) return Stop::no_positives;
+    const bool few_survive = counts.positives < kFewestSurvivors && 2 * counts.positives < counts.consumed;
+    if (counts.positives == 0 || (!is_first && few_survive)) return Stop::no_positives;
     // One more might pass, so that a few tries prove nothing.
     const double rate = (samples.negatives.passed + 1) / samples.negatives.windows;
-    if (!is_first && rate <= options_.leaf_rate) return Stop::leaf_rate;
+    if (!is_first && rate <= final_rate()) return Stop::leaf_rate;
     if (!is_first && rate <= options_.break_rate) return Stop::break_rate;
     const auto least = static_cast<size_t>(is_first ? 0 : kLeastNegativeShare * counts.negatives_wanted);
     if (counts.negatives < std::min(counts.negatives_wanted, std::max(kFewestNegatives, least)))
-      return Stop::no_negatives;
+      return !is_first && rate <= options_.leaf_rate ? Stop::leaf_rate : Stop::no_negatives;
     return {};
+  }
+
+  double final_rate() const { return std::min(options_.leaf_rate, options_.aimed_rate); }
+
+  // Shares what is left to reject evenly among the stages to come.
+  StageGoal goal_after(int parent, double acceptance) const {
+    StageGoal goal = options_.goal;
+    const int left = std::max(options_.stages - depth_of(cascade_, parent), 1);
+    // Narrowed, since maths libraries differ in the last bit.
+    if (options_.aimed_rate < options_.leaf_rate)
+      goal.aimed_false_alarm = static_cast<float>(std::pow(options_.aimed_rate / acceptance, 1.0 / left));
+    return goal;
   }
 
   std::optional<Stop> try_to_grow(int parent, std::vector<Growth>& level) {
@@ -133,16 +151,15 @@ class Trainer {
     if (has_stage_limit && depth_of(cascade_, parent) >= options_.stages) return Stop::stage_limit;
     observer_.begin_stage(parent);
     const auto known = expected_rates_.find(parent);
-    const NegativeRequest request{
-        .leaf_rate = parent < 0 ? 0 : std::max(options_.leaf_rate, options_.break_rate),
-        .expected_rate = known == expected_rates_.end() ? 1 : known->second,
-        .on_progress = [&](double windows) { observer_.mining(windows); }};
+    const NegativeRequest request{.leaf_rate = parent < 0 ? 0 : std::max(final_rate(), options_.break_rate),
+                                  .expected_rate = known == expected_rates_.end() ? 1 : known->second,
+                                  .on_progress = [&](double windows) { observer_.mining(windows); }};
     const StageSamples samples =
         gather(path_to(cascade_, parent), positives_, negatives_, options_, request, random_);
     observer_.gathered(samples.counts);
     if (const std::optional<Stop> stop = reason_to_stop(samples, parent < 0)) return stop;
 
-    FittedStage single = fit(samples.positives, samples, 1);
+    FittedStage single = fit(samples.positives, samples, goal_after(parent, samples.counts.acceptance), 1);
     const bool rejects_nothing = single.rounds.empty() || single.rounds.back().false_alarm_rate == 1;
     if (rejects_nothing && (single.end == StageEnd::stalled || !has_stage_limit)) return Stop::no_progress;
     Growth& growth = level.emplace_back(Growth{parent, samples.counts.acceptance, {{std::move(single)}}});
@@ -154,8 +171,9 @@ class Trainer {
     return {};
   }
 
-  FittedStage fit(const Patches& positives, const StageSamples& samples, size_t clusters) {
-    FittedStage fitted = fit_stage(booster_, positives, samples.negatives.patches, options_.goal, random_);
+  FittedStage fit(const Patches& positives, const StageSamples& samples, const StageGoal& goal,
+                  size_t clusters) {
+    FittedStage fitted = fit_stage(booster_, positives, samples.negatives.patches, goal, random_);
     observer_.fitted(fitted, clusters);
     return fitted;
   }
@@ -170,7 +188,8 @@ class Trainer {
     if (std::any_of(clusters.begin(), clusters.end(), is_small)) return {};
     std::vector<FittedStage> siblings;
     for (const Patches& cluster : clusters) {
-      if (siblings.emplace_back(fit(cluster, samples, count)).end != StageEnd::goal_met) return {};
+      if (siblings.emplace_back(fit(cluster, samples, options_.goal, count)).end != StageEnd::goal_met)
+        return {};
     }
     return siblings;
   }
@@ -226,7 +245,8 @@ SearchEffort search_effort(const FeatureChoice& features) {
           .screening_samples = 768,
           .shortlist = tried / 12,
           .climbs = std::max<size_t>(6, tried / 120),
-          .finalists = 6};
+          .finalists = 6,
+          .draws = tried >= 2000 ? size_t{16} : 1};
 }
 
 void train(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options,

@@ -11,9 +11,12 @@ struct Options {
   StageGoal goal;
   size_t positives = 2000;  ///< For each stage.
   size_t negatives = 1000;
-  int stages = 20;            ///< No limit if `extra_branches` is above 0.
-  double leaf_rate = 0;       ///< A branch ends once no more than this share of the windows pass it.
-  double break_rate = -1;     ///< The same, but reported apart.
+  int stages = 20;         ///< No limit if `extra_branches` is above 0.
+  double leaf_rate = 0;    ///< A branch ends once no more than this share of the windows pass it.
+  double break_rate = -1;  ///< The same, but reported apart.
+  /// Below `leaf_rate`, this takes its place while there are negatives, and each stage tries for its share of
+  /// it.
+  double aimed_rate = 1;
   int extra_branches = 0;     ///< Haar only. Below 0 there is no limit.
   size_t least_branch = 500;  ///< The fewest positives with which a branch may begin.
   uint64_t seed = 1;
