@@ -95,5 +95,27 @@ TEST_F(WildFiles, OtherPositivesAreExplainedAndTheStagesSoFarAreSaved) {
   EXPECT_EQ(load_cascade(folder / "out/cascade.xml").stages.size(), begun.stages.size());
 }
 
+class LogoTutorial : public SharedDataTest, public Workbench {};
+
+TEST_F(LogoTutorial, DefaultFlagsFindTheLogoAndLittleElse) {
+  fs::create_symlink(shared_dir() / "data/logo/opencv.png", folder / "logo.png");
+  const Dataset dogs = read_backgrounds(shared_dir() / "data/cats/bg.txt");
+  std::string training;
+  std::string held_out;
+  for (size_t i = 0; i < 440; ++i)
+    (i < 400 ? training : held_out) += fs::absolute(dogs.images.at(i).path).native() + '\n';
+  folder.write("bg.txt", training);
+  folder.write("held_out.txt", held_out);
+  const std::string logo =
+      "createsamples -img logo.png -w 36 -h 36 -maxxangle 0.3 -maxyangle 0.3 -maxzangle 0.15 ";
+  succeed(logo + "-bg bg.txt -vec pos.vec -num 500");
+  succeed(logo + "-bg held_out.txt -info test/info.txt");
+  succeed("haartraining -data logo -vec pos.vec -bg bg.txt -w 36 -h 36");
+  const std::string table = succeed("performance -data logo.xml -info test/info.txt -sf 1.1 -ni");
+  const std::string total = table.substr(table.find("Total|") + 6);
+  EXPECT_GE(std::stoi(total), 32) << table;
+  EXPECT_LE(std::stoi(total.substr(14)), 8) << table;
+}
+
 }  // namespace
 }  // namespace haarrier::test

@@ -23,7 +23,8 @@ MemoryPlan::MemoryPlan(const Options& options, double vec_bytes, Size stored, co
 
   const double area = 1.0 * window.width * window.height;
   const double in_files = vec_bytes / (2.0 * stored.width * stored.height);
-  const double samples = std::min<double>(options.positives, in_files) + options.negatives;
+  const size_t positives = std::min(options.positives, static_cast<size_t>(in_files));
+  const double samples = positives + negatives_for(positives, options);
   const SearchEffort effort = search_effort(options.features);
   const double columns = 2 * samples + effort.screening_samples +
                          (samples > effort.ranking_samples ? effort.ranking_samples : 0);

@@ -47,9 +47,7 @@ StageSamples gather(Cascade path, const Patches& positives, NegativeSource& sour
   Sifted sifted = sift(positives, prepared, options.positives, options.boost.threads);
   if (sifted.kept.empty())
     return {sifted.kept, {sifted.kept}, {.consumed = sifted.consumed, .acceptance = 0}};
-  request.count =
-      std::max((options.negatives * sifted.kept.size() + options.positives / 2) / options.positives,
-               std::min(options.negatives, kFewestScaledNegatives));
+  request.count = negatives_for(sifted.kept.size(), options);
   Mined mined = source.gather(prepared, request, random);
   const Gathered counts{sifted.kept.size(), sifted.consumed, mined.patches.size(), request.count,
                         mined.passed / std::max(mined.windows, 1.0)};
@@ -247,6 +245,11 @@ SearchEffort search_effort(const FeatureChoice& features) {
           .climbs = std::max<size_t>(6, tried / 120),
           .finalists = 6,
           .draws = tried >= 2000 ? size_t{16} : 1};
+}
+
+size_t negatives_for(size_t positives, const Options& options) {
+  return std::max((options.negatives * positives + options.positives / 2) / options.positives,
+                  std::min(options.negatives, kFewestScaledNegatives));
 }
 
 void train(Cascade& cascade, const Patches& positives, NegativeSource& negatives, const Options& options,

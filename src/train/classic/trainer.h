@@ -25,6 +25,9 @@ struct Options {
 /// How hard the trainer searches for each split.
 SearchEffort search_effort(const FeatureChoice& features);
 
+/// How many negatives a stage takes if it has only so many positives.
+size_t negatives_for(size_t positives, const Options& options);
+
 /// Why a branch has no more stages.
 enum class Stop { stage_limit, leaf_rate, break_rate, no_positives, no_negatives, no_progress };
 
