@@ -41,10 +41,11 @@ int depth_below(const Tree& tree, int node) {
 bool has_contrast(const GrayImage& patch) {
   double sum = 0;
   double squares = 0;
-  for (int i = 0; i < 14 * 14; ++i) {
-    const double level = patch.row(1 + i / 14)[1 + i % 14];
-    sum += level / (14 * 14);
-    squares += level * level / (14 * 14);
+  for (int y = 1; y <= 14; ++y) {
+    for (const double level : std::span(patch.row(y) + 1, 14)) {
+      sum += level / (14 * 14);
+      squares += level * level / (14 * 14);
+    }
   }
   return squares - sum * sum > 11 * 11;
 }
