@@ -26,11 +26,8 @@ void add_cascades(const std::string& name, std::vector<fs::path>& cascades) {
 int run(int argc, char** argv) {
   // Growth comes first, as it reads the process's peak memory.
   const std::vector<std::pair<std::string, void (*)(const bench::Inputs&)>> suites = {
-      {"growth", bench::bench_growth},
-      {"scan", bench::bench_scan},
-      {"threads", bench::bench_threads},
-      {"small", bench::bench_small},
-      {"load", bench::bench_load}};
+      {"growth", bench::bench_growth}, {"scan", bench::bench_scan}, {"threads", bench::bench_threads},
+      {"small", bench::bench_small},   {"load", bench::bench_load}, {"face", bench::bench_face}};
   std::string photos;
   std::vector<std::string> cascades = {"frontalface_default", "frontalface_alt", "lbpcascade_frontalface"};
   std::vector<std::string> only;

@@ -158,6 +158,23 @@ void bench_small(const Inputs& inputs) {
              total.baseline / count * 1e6, total.ours / count * 1e6, total.ratio());
 }
 
+void bench_face(const Inputs& inputs) {
+  const Detector face(load_cascade("face"));
+  cv::CascadeClassifier classifier(find_stock_cascade("frontalface_alt2", stock_folders()).value());
+  fmt::print("\nThe built-in face model beside OpenCV with frontalface_alt2\n");
+  for (const Simd target : targets_to_time()) {
+    use_simd(target);
+    Times total;
+    for (const GrayImage& photo : inputs.photos) {
+      total += race(
+          Clock::thread, inputs.rounds, [&] { oracle::detect(classifier, photo, kOneThread); },
+          [&] { face.detect(photo, {.threads = 1}); });
+    }
+    fmt::print("{:44}{:12.1f}{:12.1f}{:8.1f}\n", simd_name(target), total.baseline * 1e3, total.ours * 1e3,
+               total.ratio());
+  }
+}
+
 void bench_growth(const Inputs& inputs) {
   const Detector detector(load_cascade(inputs.cascades[0]));
   const GrayImage& photo = inputs.photos[0];

@@ -21,5 +21,7 @@ void bench_load(const Inputs& inputs);
 void bench_threads(const Inputs& inputs);
 void bench_small(const Inputs& inputs);
 void bench_growth(const Inputs& inputs);
+/// The built-in face model against OpenCV with frontalface_alt2. Their boxes differ.
+void bench_face(const Inputs& inputs);
 
 }  // namespace haarrier::bench

@@ -19,6 +19,7 @@ constexpr double kFewestNegatives = 0.02;
 // Once fewer windows than this pass, one that scores like this best share of the positives is suspect.
 constexpr double kRateForSuspicion = 0.01;
 constexpr double kSuspectShare = 0.5;
+constexpr size_t kTreesOfADearStage = 16;
 constexpr double kMostHitsForSpeed = 0.015;
 // Stumps are cheapest to run. Once a stage needs this many, trees take over.
 constexpr int kMostStumps = 24;
@@ -133,10 +134,10 @@ size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared, const Pat
 }
 
 bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
-  // Nearly all of a scan's time goes on the stages that many windows reach. If those need trees, and so are
-  // dear, they may lose more copies: an object has many windows, and needs only one to get through.
+  // Nearly all of a scan's time goes on the stages that many windows reach. If those need many trees, and so
+  // are dear, they may lose more copies: an object has many windows, and needs only one to get through.
   const double haste = depth_ > 1 ? std::min(5 * pass_rate_, 1.0) : 0;
-  const double hit_rate = recipe_.hit_rate - haste * kMostHitsForSpeed;
+
   const int most_trees = !recipe_.depth && depth_ == 1 ? kMostStumps : recipe_.most_trees;
   do {
     report("boosting");
@@ -144,7 +145,9 @@ bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
     if (!tree) break;
     stage.trees.push_back(std::move(*tree));
     ++trees_;
-    stage.threshold = threshold_keeping(hit_rate, booster_->positive_sums());
+    const bool is_dear = stage.trees.size() >= kTreesOfADearStage;
+    stage.threshold = threshold_keeping(recipe_.hit_rate - (is_dear ? haste * kMostHitsForSpeed : 0),
+                                        booster_->positive_sums());
     summary.false_alarm_rate =
         share_passing(pass_mark(stage), booster_->negative_sums().first(live_negatives_));
   } while (summary.false_alarm_rate > recipe_.false_alarm_rate &&

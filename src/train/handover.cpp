@@ -40,15 +40,17 @@ std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Obje
 
 }  // namespace
 
-void hand_over(Trained& trained, std::span<const Object> held_out, Random random) {
+void hand_over(Trained& trained, std::span<const Object> held_out, bool are_crops, Random random) {
   const std::vector<StageSummary>& stages = trained.summary.stages;
   const int count = static_cast<int>(stages.size());
   double nodes_per_window = 0;
   for (int i = 0; i < count; ++i)
     nodes_per_window += stages[i].reached_by * count_nodes(trained.cascade.stages[i]);
   const double affordable_rate = kMostRefinerShare * scan_work(nodes_per_window) / kWorkPerRefinedWindow;
-  // A few held-out objects say little, so the number trained on sets a limit too.
-  const double scarcity = std::min(kFewObjects / trained.summary.objects, 1.0);
+  // A few held-out objects say little, so the number trained on sets a limit too. Crops say little as well,
+  // as
+  // they are tidier than objects in photos.
+  const double scarcity = std::clamp(kFewObjects / trained.summary.objects, are_crops ? 0.7 : 0.0, 1.0);
   const double least_rate = affordable_rate * std::max(scarcity * scarcity / 2, kCheapShare);
 
   int kept = 1;

@@ -118,7 +118,7 @@ class Training {
       report("training the refiner", kCascadeShare);
       const std::vector<Object> held_out =
           list_objects(holdout_.validation, recipe_.features.window, recipe_.margin);
-      hand_over(trained_, held_out, random_.fork(6));
+      hand_over(trained_, held_out, recipe_.from_crops, random_.fork(6));
       choose_false_alarms(trained_, recipe_.refiner_negatives, random_.fork(7), false_alarms);
       extras.refiner = train_refiner(recipe_, holdout_.training, std::move(false_alarms), random_.fork(3));
     }
