@@ -146,7 +146,7 @@ bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
     stage.trees.push_back(std::move(*tree));
     ++trees_;
     const bool is_dear = stage.trees.size() >= kTreesOfADearStage;
-    stage.threshold = threshold_keeping(recipe_.hit_rate - (is_dear ? haste * kMostHitsForSpeed : 0),
+    stage.threshold = threshold_keeping(recipe_.hit_rate - haste * kMostHitsForSpeed * (is_dear ? 1 : 0.6),
                                         booster_->positive_sums());
     summary.false_alarm_rate =
         share_passing(pass_mark(stage), booster_->negative_sums().first(live_negatives_));
