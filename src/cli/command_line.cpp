@@ -46,7 +46,11 @@ void add_choice(CLI::App& app, const std::string& name, Target& target,
                return choice.first == text;
              })->second;
   };
-  app.add_option_function<std::string>(name, read, help)->check(CLI::IsMember(choices))->type_name("");
+  std::string names;
+  for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
+  app.add_option_function<std::string>(name, read, help)
+      ->check(CLI::IsMember(choices).description(""))
+      ->type_name(names);
 }
 
 void add_threads(CLI::App& app, int& threads) {

@@ -223,6 +223,15 @@ TEST_F(RealCascades, ThoseThatOpenCvRefusesMatchTheReference) {
   EXPECT_GT(found, 20);
 }
 
+TEST_F(RealCascades, HogCascadesFromOpenCvAndMatlabFindCars) {
+  const Dataset cars = read_dataset(data() / "cars/test.txt");
+  for (const char* name : {"hog_wrong_type_id.xml", "hog_matlab_car.xml"}) {
+    EXPECT_GT(evaluate(Detector(load_cascade(data() / "wild/cascades" / name)), cars, {.min_iou = 0.3}).ap,
+              0.85)
+        << name;
+  }
+}
+
 TEST_F(RealCascades, ScoresRankFacesAtLeastAsWellAsOpenCvsNeighbourCounts) {
   const std::vector<Scene> scenes = load_scenes(read_dataset(data() / "faces/test.txt"));
   for (const char* name : {"frontalface_default", "frontalface_alt2", "lbpcascade_frontalface"}) {
