@@ -14,12 +14,12 @@ namespace haarrier::HWY_NAMESPACE {
 #if HAARRIER_VECTORS
 
 template <Shape Form>
-constexpr int kCornersOf = Form == Shape::edge        ? 6
-                           : Form == Shape::bar       ? 8
-                           : Form == Shape::checker   ? 9
-                           : Form == Shape::any_haar  ? 12
-                           : Form == Shape::large_lbp ? 6
-                                                      : 5;
+constexpr int kCornersOf = Form == Shape::edge                                     ? 6
+                           : Form == Shape::bar                                    ? 8
+                           : Form == Shape::checker                                ? 9
+                           : Form == Shape::any_haar                               ? 12
+                           : Form == Shape::small_lbp || Form == Shape::medium_lbp ? 5
+                                                                                   : 6;
 
 /// The sum of the rectangle whose corners are `at(first)` to `at(first + 3)`.
 template <typename At>

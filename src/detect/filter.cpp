@@ -1,8 +1,9 @@
 #include "detect/filter.h"
 
 #include <cmath>
+#include <numeric>
 
-#include "detect/filter_node.h"
+#include "detect/aligned_node.h"
 #include "detect/flat_cascade.h"
 
 namespace haarrier {
@@ -12,6 +13,9 @@ namespace {
 constexpr int kLowestSum = -32767;
 constexpr int kSumRange = 65534;
 
+// By then groups are so sparse that they gain more from sliding together.
+constexpr size_t kMostAlignedNodes = 100;
+
 struct LeafRange {
   double low;
   double high;
@@ -20,6 +24,15 @@ struct LeafRange {
 LeafRange range_of(const Tree& tree) {
   const auto [low, high] = std::minmax_element(tree.leaves.begin(), tree.leaves.end());
   return {*low, *high};
+}
+
+std::vector<FilterNode> sorted_by_shape(std::span<const FilterNode> nodes) {
+  std::array<size_t, static_cast<size_t>(Shape::large_lbp) + 2> starts{};
+  for (const FilterNode& node : nodes) ++starts[static_cast<size_t>(node.shape) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<FilterNode> sorted(nodes.size());
+  for (const FilterNode& node : nodes) sorted[starts[static_cast<size_t>(node.shape)]++] = node;
+  return sorted;
 }
 
 class Compiler {
@@ -155,13 +168,21 @@ class Compiler {
   }
 
   void emit(const FilterStage& header) {
+    const bool aligns = nodes_so_far_ < kMostAlignedNodes && tree_nodes_.empty() && !header.is_lbp &&
+                        gains_from_aligned_nodes();
+    nodes_so_far_ += stumps_.size() + tree_nodes_.size();
     for (const int step : {1, 2}) {
       FilterStage& stage = filter_.stages_by_step[step - 1].emplace_back(header);
-      stage.stumps.reserve(stumps_.size());
-      for (int shape = 0; shape <= static_cast<int>(Shape::large_lbp); ++shape) {
-        for (const DraftNode& stump : stumps_) {
-          if (static_cast<int>(stump.node.shape) == shape) stage.stumps.push_back(place(stump, step));
+      placed_.clear();
+      for (const DraftNode& stump : stumps_) placed_.push_back(place(stump, step));
+      stage.stumps = sorted_by_shape(placed_);
+      if (aligns) {
+        for (size_t i = 0; i < placed_.size(); ++i) {
+          if (const auto aligned =
+                  to_aligned(placed_[i], stumps_[i], layout_, offset_of(stumps_[i].plane), step))
+            placed_[i] = *aligned;
         }
+        stage.aligned_stumps = sorted_by_shape(placed_);
       }
       stage.tree_nodes.reserve(tree_nodes_.size());
       for (const DraftNode& node : tree_nodes_) stage.tree_nodes.push_back(place(node, step));
@@ -172,12 +193,14 @@ class Compiler {
   const TileLayout& layout_;
   NodeDrafter drafter_;
   Filter filter_;
+  size_t nodes_so_far_ = 0;
   bool knows_least_sum_ = true;
   // Of the stage in hand.
   double scale_ = 0;
   int start_ = 0;
   std::vector<DraftNode> stumps_;
   std::vector<DraftNode> tree_nodes_;
+  std::vector<FilterNode> placed_;
 };
 
 }  // namespace

@@ -62,6 +62,8 @@ inline constexpr int kDeepestFilterTree = 64;
 
 struct FilterStage {
   std::vector<FilterNode> stumps;  ///< Sorted by shape. Their `leaf` is part of `start`.
+  /// The same in other shapes, for AVX-512 and groups that are still aligned. Only early stages have them.
+  std::vector<FilterNode> aligned_stumps;
   std::vector<FilterNode> tree_nodes;
   int16_t start = 0;  ///< What the sum starts from, beyond any carried sum.
   int16_t limit = 0;  ///< Windows pass if their sum exceeds it.

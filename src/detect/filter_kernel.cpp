@@ -61,9 +61,39 @@ class Router {
     if constexpr (Form == Shape::any_haar) {
       const auto part = [&](int i) HWY_ATTR { return hn::Mul(splat(node_.weights[i]), rect_sum(at, 4 * i)); };
       return hn::Add(hn::Add(part(0), part(1)), part(2));
+    } else if constexpr (Form > Shape::any_haar) {
+      return aligned_value(window);
     } else {
       return merged_haar_value<Form>(at, word<FilterNode::kFirstWeight>());
     }
+  }
+
+  HWY_INLINE Vector aligned_value([[maybe_unused]] const int16_t* window) const {
+#if HWY_TARGET == HWY_AVX3
+    constexpr bool kOfRows = Form >= Shape::aligned_edge_of_rows;
+    const auto pair = [](const auto& at) HWY_ATTR { return hn::Sub(at(0), at(1)); };
+    const auto comb = [&](const auto& at) HWY_ATTR {
+      if constexpr (Form == Shape::aligned_bar_of_columns || Form == Shape::aligned_bar_of_rows) {
+        return hn::Add(pair(at), hn::Mul(word<FilterNode::kFirstWeight>(), hn::Sub(at(2), at(3))));
+      } else {
+        const Vector middle = pinned(at(2));
+        return hn::Sub(hn::Add(at(0), at(1)), hn::Add(middle, middle));
+      }
+    };
+    const auto rows = [&](int from) HWY_ATTR {
+      const auto row = [&](int i) HWY_ATTR { return hn::Load(Words(), window + corners_[i] + from); };
+      return kOfRows ? comb(row) : pair(row);
+    };
+    const Vector low = rows(0);
+    const Vector high = rows(hn::MaxLanes(Words()));
+    const auto column = [&](int i) HWY_ATTR {
+      const Vector lanes = hn::Add(hn::Iota(Words(), 0), splat(corners_[(kOfRows ? 4 : 2) + i]));
+      return Vector{_mm512_permutex2var_epi16(low.raw, lanes.raw, high.raw)};
+    };
+    return kOfRows ? pair(column) : comb(column);
+#else
+    return hn::Zero(Words());  // No other target is given these shapes.
+#endif
   }
 
   HWY_INLINE Mask route_lbp(const int16_t* window) const {
@@ -100,6 +130,7 @@ class Router {
 template <int Count, Shape... Forms>
 class Batch {
  public:
+  static constexpr bool kIsAligned = ((Forms == Shape::aligned_bar_of_rows) || ...);
   static constexpr bool kIsLbp = ((Forms >= Shape::small_lbp) && ...);
 
   HWY_INLINE Batch(int16_t* planes, Group* groups) : groups_(groups) {
@@ -117,8 +148,9 @@ class Batch {
     if (stage.takes_sum) {
       HAARRIER_EACH(i, Count) sums_[i] = hn::Add(sums_[i], hn::LoadU(d, windows_[i] + carried));
     }
-    const FilterNode* stump = stage.stumps.data();
-    (add_stumps < Forms, FindsSure && !kIsLbp > (stump, stage.stumps.data() + stage.stumps.size()), ...);
+    const std::vector<FilterNode>& stumps = kIsAligned ? stage.aligned_stumps : stage.stumps;
+    const FilterNode* stump = stumps.data();
+    (add_stumps < Forms, FindsSure && !kIsLbp > (stump, stumps.data() + stumps.size()), ...);
     if constexpr (HasTrees) add_trees(stage.tree_nodes);
     if (stage.leaves_sum) {
       HAARRIER_EACH(i, Count) hn::StoreU(sums_[i], d, windows_[i] + carried);
@@ -244,6 +276,10 @@ class Batch {
 template <int Count>
 using HaarBatch = Batch<Count, Shape::edge, Shape::bar, Shape::checker, Shape::any_haar>;
 template <int Count>
+using AlignedBatch =
+    Batch<Count, Shape::edge, Shape::bar, Shape::checker, Shape::any_haar, Shape::aligned_edge_of_columns,
+          Shape::aligned_bar_of_columns, Shape::aligned_edge_of_rows, Shape::aligned_bar_of_rows>;
+template <int Count>
 using LbpBatch = Batch<Count, Shape::small_lbp, Shape::medium_lbp, Shape::large_lbp>;
 
 // Takes as many whole batches as there are, and leaves the rest to smaller ones.
@@ -264,7 +300,12 @@ HWY_NOINLINE HWY_FLATTEN size_t run_batches(const FilterStage& stage, int16_t* p
   return live;
 }
 
-auto choose_runner(const FilterStage& stage, bool finds_sure) {
+auto choose_runner(const FilterStage& stage, [[maybe_unused]] bool aligned, bool finds_sure) {
+#if HWY_TARGET == HWY_AVX3
+  if (aligned)
+    return finds_sure ? run_batches<AlignedBatch, 4, false, true>
+                      : run_batches<AlignedBatch, 6, false, false>;
+#endif
   // As many at once as the registers allow. Fewer go down fewer branches of a deep tree.
   constexpr bool kHasMany = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
   constexpr int kLbpCount = kHasMany ? 3 : 2;
@@ -281,9 +322,9 @@ auto choose_runner(const FilterStage& stage, bool finds_sure) {
 
 }  // namespace
 
-size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups,
-                        uint32_t* sure) {
-  return choose_runner(stage, sure != nullptr)(stage, planes, plane_size, groups, sure);
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, bool aligned,
+                        std::span<Group> groups, uint32_t* sure) {
+  return choose_runner(stage, aligned, sure != nullptr)(stage, planes, plane_size, groups, sure);
 }
 
 void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups) {
@@ -310,9 +351,9 @@ void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups)
   HAARRIER_VECTOR_ONLY_KERNEL(keep_norms_above)(least, planes, groups);
 }
 
-size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups,
-                        uint32_t* sure) {
-  return HAARRIER_VECTOR_ONLY_KERNEL(run_filter_stage)(stage, planes, plane_size, groups, sure);
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, bool aligned,
+                        std::span<Group> groups, uint32_t* sure) {
+  return HAARRIER_VECTOR_ONLY_KERNEL(run_filter_stage)(stage, planes, plane_size, aligned, groups, sure);
 }
 
 }  // namespace haarrier

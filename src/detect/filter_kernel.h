@@ -15,9 +15,10 @@ int filter_lanes();
 /// Drops the windows whose norm is not above `least`.
 void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups);
 
-/// Drops the windows that surely fail the stage, and returns how many are left. If the stage has a sure
-/// limit, `sure` may take a word for each group, with the windows that surely pass.
-size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, std::span<Group> groups,
-                        uint32_t* sure = nullptr);
+/// Drops the windows that surely fail the stage, and returns how many are left. `aligned` chooses its aligned
+/// stumps. If the stage has a sure limit, `sure` may take a word for each group, with the windows that surely
+/// pass.
+size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, bool aligned,
+                        std::span<Group> groups, uint32_t* sure);
 
 }  // namespace haarrier

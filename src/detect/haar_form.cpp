@@ -95,8 +95,7 @@ struct Terms {
 
   void add(Corner corner, int weight) {
     Term* end = items.data() + count;
-    Term* same = std::find_if(
-        items.data(), end, [&](const Term& t) { return t.corner.x == corner.x && t.corner.y == corner.y; });
+    Term* same = std::find_if(items.data(), end, [&](const Term& t) { return t.corner == corner; });
     if (same == end) items[count++] = {corner, 0};
     same->weight += weight;
   }

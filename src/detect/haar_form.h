@@ -5,10 +5,15 @@ namespace haarrier {
 
 /// How a node's value follows from the entries a, b, c... at its corners.
 enum class Shape : uint8_t {
-  edge,        ///< (a - b - c + d) + k (e - f)
-  bar,         ///< (a - b - c + d) + k (e - f - g + h)
-  checker,     ///< (a + b + c + d) - 2 (e + f + g + h) + 4 i
-  any_haar,    ///< Three rectangles, each with a weight.
+  edge,      ///< (a - b - c + d) + k (e - f)
+  bar,       ///< (a - b - c + d) + k (e - f - g + h)
+  checker,   ///< (a + b + c + d) - 2 (e + f + g + h) + 4 i
+  any_haar,  ///< Three rectangles, each with a weight.
+  // See aligned_node.h. The rows' offsets come first, then the columns' places within a vector.
+  aligned_edge_of_columns,
+  aligned_bar_of_columns,
+  aligned_edge_of_rows,
+  aligned_bar_of_rows,
   small_lbp,   ///< The grid's top row is a, b, c, d, and each further row lies e on. Sums fit 15 bits.
   medium_lbp,  ///< They fit 16.
   large_lbp,   ///< They do not, and f on lies a coarse plane that settles large differences.

@@ -28,6 +28,7 @@ void Sieve::reset(const PreparedCascade& prepared, Tile& tile, bool drops_skippe
 void Sieve::begin_band(int last_y) {
   const TileLayout& layout = prepared_->layout;
   groups_.clear();
+  is_aligned_ = lanes_ * sizeof(int16_t) == kVectorBytes;
   const int end = last_y + layout.window.height + 1;
   // Row by row, so that each is read while it is still in the nearest cache.
   for (int y = rows_done_; y < end; ++y) {
@@ -77,7 +78,8 @@ size_t Sieve::run_stage(int stage, size_t first) {
   const FilterStage& filter = prepared_->filter.stages_by_step[tile_->step() - 1][stage];
   const bool settles_skips = drops_skipped_ && !failures.empty() && filter.sure_limit < INT16_MAX;
   if (settles_skips) sure_passes_.resize(groups.size());
-  size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size, groups,
+  size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size,
+                                 is_aligned_ && !filter.aligned_stumps.empty(), groups,
                                  settles_skips ? sure_passes_.data() : nullptr);
   for (size_t i = 0; i < failures.size(); ++i) failures[i].live &= ~groups[i].live;
   if (settles_skips) live -= drop_skipped(failures, groups);
@@ -117,7 +119,8 @@ void Sieve::sift(int parent, size_t first) {
     // Merging takes as long as a Haar node, and gains little while the groups are well filled.
     const FilterStage& filter = prepared_->filter.stages_by_step[0][stage];
     const size_t work = (filter.stumps.size() + filter.tree_nodes.size()) * (filter.is_lbp ? 2 : 1);
-    if (work >= 8 && 2 * live < lanes_ * (groups_.size() - first)) merge_neighbors(first);
+    const size_t sparseness = is_aligned_ && !filter.aligned_stumps.empty() ? 8 : 2;
+    if (work >= 8 && sparseness * live < lanes_ * (groups_.size() - first)) merge_neighbors(first);
     if (prepared_->jury.should_take_over(stage, live, groups_.size() - first, lanes_)) break;
 
     for (size_t branch = 0; branch + 1 < next.size(); ++branch) {
@@ -163,6 +166,7 @@ void Sieve::merge_neighbors(size_t first) {
     const int gap = std::countr_zero(group.live | 1U << 31);
     return Group{group.position + gap, group.live >> gap};
   };
+  is_aligned_ = false;
   const uint32_t lanes = lanes_;
   const uint32_t all = UINT32_MAX >> (32 - lanes);
   Group* out = groups_.data() + first;

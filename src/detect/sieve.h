@@ -41,6 +41,7 @@ class Sieve {
   int lanes_ = 0;
   bool needs_contrast_ = false;
   bool drops_skipped_ = false;
+  bool is_aligned_ = false;  // Each group is 64 bytes wide, and none has slid.
   int rows_done_ = 0;
   Buffer<int16_t> planes_;
   std::vector<Group> groups_;  // A stack: each branch works on a copy at the end.

@@ -24,7 +24,9 @@ struct TileLayout {
   int table_offset(int x, int y) const { return y * stride + x; }
   /// Where a 16-bit plane does. At step 2 the even and the odd columns are kept apart, so that the same
   /// corner of neighbouring windows is always adjacent.
-  int plane_offset(int x, int y, int step) const { return y * stride + x % step * (stride / 2) + x / step; }
+  int plane_offset(int x, int y, int step) const {
+    return y * stride + (step == 2 ? (x & 1) * (stride / 2) + (x >> 1) : x);
+  }
 
   Size window;
   int stride;
@@ -38,6 +40,7 @@ enum Table { kUpright, kTilted, kSquares };
 struct Corner {
   int x;
   int y;
+  bool operator==(const Corner&) const = default;
 };
 
 /// A rectangle's sum is the first corner's entry, less the second's and third's, plus the fourth's.

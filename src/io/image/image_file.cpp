@@ -23,7 +23,7 @@ void decode_file(const fs::path& path, Canvas& canvas) {
 }
 
 template <int Channels>
-Image<Channels> upright_image(const ImageHeader& header, std::vector<uint8_t> pixels) {
+Image<Channels> upright_image(const ImageHeader& header, std::vector<uint8_t>&& pixels) {
   Image<Channels> stored;
   stored.width = header.size.width;
   stored.height = header.size.height;
