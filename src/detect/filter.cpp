@@ -67,6 +67,7 @@ class Compiler {
       const bool is_first = &stage == &chain.front();
       start_ = is_first ? kLowestSum : 0;
       stumps_.clear();
+      stumps_.reserve(stage.trees.size());
       tree_nodes_.clear();
       for (const Tree& tree : stage.trees) {
         add_tree(tree);
@@ -174,6 +175,7 @@ class Compiler {
     for (const int step : {1, 2}) {
       FilterStage& stage = filter_.stages_by_step[step - 1].emplace_back(header);
       placed_.clear();
+      placed_.reserve(stumps_.size());
       for (const DraftNode& stump : stumps_) placed_.push_back(place(stump, step));
       stage.stumps = sorted_by_shape(placed_);
       if (aligns) {

@@ -80,6 +80,7 @@ struct Terms {
 
   Terms(const Feature& feature, const WholeFeature& whole) {
     for (size_t part = 0; part < feature.parts.size(); ++part) {
+      if (whole.weights[part] == 0) continue;
       const auto corners = corners_of(feature.parts[part].rect, feature.tilted);
       for (const int i : {0, 1, 2, 3})
         add(corners[i], i == 0 || i == 3 ? whole.weights[part] : -whole.weights[part]);
@@ -87,10 +88,7 @@ struct Terms {
     Term* end =
         std::remove_if(items.data(), items.data() + count, [](const Term& t) { return t.weight == 0; });
     count = static_cast<int>(end - items.data());
-    for (Term* term = items.data(); term != end; ++term) {
-      std::iter_swap(term, std::min_element(
-                               term, end, [](const Term& a, const Term& b) { return a.weight < b.weight; }));
-    }
+    std::sort(items.data(), end, [](const Term& a, const Term& b) { return a.weight < b.weight; });
   }
 
   void add(Corner corner, int weight) {
