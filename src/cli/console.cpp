@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/stopwatch.h"
 #include "haarrier/error.h"
 
 namespace haarrier::cli {

@@ -1,5 +1,4 @@
 #pragma once
-#include <chrono>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,16 +13,6 @@ void print_result(std::string_view text);
 void print_message(std::string_view text);
 void print_notes(std::span<const std::string> notes);
 void print_error(const std::exception& error);
-
-class Stopwatch {
- public:
-  double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// Runs a training while showing progress: one redrawn line on a terminal, and otherwise a line now and then.
 Trained with_progress(TrainOptions options, const std::function<Trained(const TrainOptions&)>& run);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/parallel.h"
+#include "base/stopwatch.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "haarrier/draw.h"

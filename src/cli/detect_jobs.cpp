@@ -35,16 +35,16 @@ void name_drawings(const fs::path& folder, std::vector<DetectJob>& jobs) {
 
 void place_drawings(const DetectArguments& arguments, std::vector<DetectJob>& jobs) {
   const fs::path& target = arguments.draw;
-  const bool is_file = has_image_extension(target.filename().string()) && !fs::is_directory(target);
-  if (!is_file && target.has_extension() && !fs::exists(target)) {
+  const bool names_file = has_image_extension(target.filename().string()) && !fs::is_directory(target);
+  if (!names_file && target.has_extension() && !fs::exists(target)) {
     throw Error(target, "this names no picture format that can be written",
                 "end it with .png or .jpg, or with / for a folder");
   }
-  if (is_file && jobs.size() > 1) {
+  if (names_file && jobs.size() > 1) {
     throw Error(target, fmt::format("one picture cannot show {} images", jobs.size()),
                 "give --draw a folder");
   }
-  if (is_file) {
+  if (names_file) {
     jobs[0].drawing = target;
   } else {
     name_drawings(target, jobs);
@@ -53,7 +53,7 @@ void place_drawings(const DetectArguments& arguments, std::vector<DetectJob>& jo
   inputs.add(arguments.mask);
   for (const DetectJob& job : jobs) inputs.add(job.image);
   for (const DetectJob& job : jobs) inputs.check(job.drawing);
-  if (!is_file) create_folders(target);
+  if (!names_file) create_folders(target);
   check_writable(jobs[0].drawing);
 }
 
@@ -62,7 +62,7 @@ void place_drawings(const DetectArguments& arguments, std::vector<DetectJob>& jo
 std::vector<DetectJob> list_jobs(const DetectArguments& arguments) {
   std::vector<DetectJob> jobs;
   for (const fs::path& input : arguments.inputs) {
-    if (std::error_code ignored; !fs::is_directory(input, ignored)) {
+    if (!is_folder(input)) {
       jobs.push_back({input});
       continue;
     }

@@ -105,6 +105,16 @@ bool is_device_or_pipe(const fs::path& path) {
 
 }  // namespace
 
+bool is_file(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_regular_file(path, missing);
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_directory(path, missing);
+}
+
 std::string read_file(const fs::path& path) {
   const InputFile file(path);
   std::string bytes(file.size > 0 ? file.size : 4096, '\0');

@@ -9,6 +9,10 @@
 
 namespace haarrier {
 
+/// Both follow links, and are false for a path that cannot be examined.
+bool is_file(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
+
 /// The whole of a file or pipe.
 std::string read_file(const std::filesystem::path& path);
 

@@ -1,8 +1,8 @@
 #include "train/chain_trainer.h"
 
-#include <chrono>
 #include <numeric>
 
+#include "base/stopwatch.h"
 #include "haarrier/error.h"
 #include "samples/view.h"
 #include "train/open_cascade.h"
@@ -73,7 +73,7 @@ Stop ChainTrainer::run() {
 }
 
 std::optional<Stop> ChainTrainer::add_stage() {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch clock;
   const bool is_first = cascade_.stages.empty();
   const PreparedCascade prepared(is_first ? open_cascade(cascade_.kind, cascade_.window) : cascade_);
 
@@ -102,7 +102,7 @@ std::optional<Stop> ChainTrainer::add_stage() {
   nodes_per_window_ += pass_rate_ * count_nodes(stage);
   pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
   cascade_.stages.push_back(std::move(stage));
-  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  summary.seconds = clock.seconds();
   summaries_.push_back(summary);
   if (!recipe_.depth && depth_ == 1 && summary.trees == kMostStumps) set_depth(2);
   return {};

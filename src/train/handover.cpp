@@ -48,8 +48,7 @@ void hand_over(Trained& trained, std::span<const Object> held_out, bool are_crop
     nodes_per_window += stages[i].reached_by * count_nodes(trained.cascade.stages[i]);
   const double affordable_rate = kMostRefinerShare * scan_work(nodes_per_window) / kWorkPerRefinedWindow;
   // A few held-out objects say little, so the number trained on sets a limit too. Crops say little as well,
-  // as
-  // they are tidier than objects in photos.
+  // as they are tidier than objects in photos.
   const double scarcity = std::clamp(kFewObjects / trained.summary.objects, are_crops ? 0.7 : 0.0, 1.0);
   const double least_rate = affordable_rate * std::max(scarcity * scarcity / 2, kCheapShare);
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cmath>
 
+#include "base/stopwatch.h"
 #include "haarrier/error.h"
 #include "model/rewrite.h"
 #include "samples/staging.h"
@@ -187,9 +187,9 @@ class Training {
 
 template <typename Work>
 Trained timed(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch clock;
   Trained trained = work();
-  trained.summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  trained.summary.seconds = clock.seconds();
   return trained;
 }
 

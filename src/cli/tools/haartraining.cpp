@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/stopwatch.h"
 #include "cli/tools/training_job.h"
 #include "haarrier/cascade_file.h"
 #include "io/cascade/formats.h"

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/check_all.h"
+#include "base/stopwatch.h"
 #include "cli/console.h"
 #include "cli/input_guard.h"
 #include "cli/tools/flags.h"

@@ -1,4 +1,5 @@
 #pragma once
+#include "base/stopwatch.h"
 #include "cli/console.h"
 #include "cli/input_guard.h"
 #include "cli/tools/flags.h"

@@ -54,19 +54,19 @@ Cascade load_cascade(const fs::path& path_or_name, std::optional<Size> window) {
   const fs::path& path = path_or_name;
   std::error_code missing;
   const fs::file_status status = fs::status(path, missing);
-  const bool is_folder = fs::is_directory(status);
-  if (fs::exists(status) && !is_folder) return load_file(path);
-  if (is_folder && is_checkpoint(path)) return read_checkpoint(path);
-  if (is_folder && is_stage_directory(path)) return read_stage_directory(path, window);
+  const bool names_folder = fs::is_directory(status);
+  if (fs::exists(status) && !names_folder) return load_file(path);
+  if (names_folder && is_checkpoint(path)) return read_checkpoint(path);
+  if (names_folder && is_stage_directory(path)) return read_stage_directory(path, window);
   for (const BuiltInModel& model : built_in_models()) {
     if (path == model.name) return parse_cascade(model.bytes, model.name);
   }
   if (could_be_stock_name(path)) {
     const std::vector<fs::path> folders = stock_folders();
     if (const auto stock = find_stock_cascade(path, folders)) return load_file(*stock);
-    if (!is_folder) throw unknown_cascade(path, folders);
+    if (!names_folder) throw unknown_cascade(path, folders);
   }
-  if (!is_folder) return load_file(path);  // Says why it cannot be opened.
+  if (!names_folder) return load_file(path);  // Says why it cannot be opened.
   throw Error(path, "is a folder with neither params.xml nor 0/AdaBoostCARTHaarClassifier.txt",
               "name a cascade file, such as cascade.xml, or the folder that the trainer wrote");
 }

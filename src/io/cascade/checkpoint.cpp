@@ -26,11 +26,6 @@ constexpr std::string_view kModeNames[] = {"BASIC", "CORE", "ALL"};
 
 fs::path stage_file(int index) { return fmt::format("stage{}.xml", index); }
 
-bool is_file(const fs::path& path) {
-  std::error_code missing;
-  return fs::is_regular_file(path, missing);
-}
-
 HaarMode read_mode(Value mode) {
   for (const HaarMode known : {HaarMode::basic, HaarMode::core, HaarMode::all}) {
     if (mode.word() == kModeNames[static_cast<int>(known)]) return known;

@@ -26,11 +26,6 @@ constexpr const char* kRestore = "restore the stage's file, or remove it and the
 
 fs::path stage_file(int index) { return fs::path(std::to_string(index)) / "AdaBoostCARTHaarClassifier.txt"; }
 
-bool is_file(const fs::path& path) {
-  std::error_code missing;
-  return fs::is_regular_file(path, missing);
-}
-
 /// A stage file, word by word.
 class Words {
  public:

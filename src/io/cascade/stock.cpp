@@ -7,6 +7,8 @@
 #include <set>
 #include <sstream>
 
+#include "io/file.h"
+
 namespace haarrier {
 namespace {
 
@@ -46,11 +48,10 @@ std::vector<fs::path> installation_prefixes() {
 std::vector<fs::path> stock_folders() {
   std::vector<fs::path> folders;
   const auto add = [&](const fs::path& folder) {
-    std::error_code missing;
-    if (!fs::is_directory(folder, missing)) return;
+    if (!is_folder(folder)) return;
     folders.push_back(folder);
     for (const char* inner : {"haarcascades", "lbpcascades"}) {
-      if (fs::is_directory(folder / inner, missing)) folders.push_back(folder / inner);
+      if (is_folder(folder / inner)) folders.push_back(folder / inner);
     }
   };
   std::istringstream chosen(environment("HAARRIER_CASCADES"));
@@ -70,7 +71,7 @@ std::optional<fs::path> find_stock_cascade(const std::string& name, const std::v
   for (const std::string_view prefix : {std::string_view(), kHaarPrefix, kLbpPrefix}) {
     for (const fs::path& folder : folders) {
       const fs::path path = folder / (std::string(prefix) + file);
-      if (std::error_code missing; fs::is_regular_file(path, missing)) return path;
+      if (is_file(path)) return path;
     }
   }
   return std::nullopt;

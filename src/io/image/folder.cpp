@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "haarrier/error.h"
+#include "io/file.h"
 #include "io/image/codec.h"
 
 namespace haarrier {
@@ -13,7 +14,7 @@ namespace fs = std::filesystem;
 bool has_image_extension(std::string_view name) { return codec_for_name(name) != nullptr; }
 
 bool is_image_file(const fs::path& path) {
-  if (std::error_code missing; !fs::is_regular_file(path, missing)) return false;
+  if (!is_file(path)) return false;
   char start[32];
   std::ifstream file(path, std::ios::binary);
   file.read(start, sizeof start);

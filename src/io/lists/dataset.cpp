@@ -15,11 +15,6 @@ namespace fs = std::filesystem;
 constexpr const char* kInfoForm = "give an info file, with lines such as \"cat.jpg 1 20 10 40 40\"";
 constexpr const char* kListForm = "give a text file that names an image on each line";
 
-bool is_folder(const fs::path& path) {
-  std::error_code missing;
-  return fs::is_directory(path, missing);
-}
-
 std::string read_list_text(const fs::path& path, const char* fix) {
   return naming_file(path.native(), [&] {
     std::string text = to_utf8(read_file(path));
