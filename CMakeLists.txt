@@ -35,6 +35,15 @@ function(haarrier_sources result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
+# Puts the files of `folder` into the library, where the function `name` lists them.
+function(haarrier_embed name folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  add_custom_command(OUTPUT ${name}.cpp DEPENDS ${files} cmake/EmbedFiles.cmake VERBATIM
+                     COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DFUNCTION=${name} -DOUTPUT=${name}.cpp
+                             -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+  target_sources(haarrier PRIVATE ${name}.cpp)
+endfunction()
+
 # What the project's own code needs beyond the public headers.
 add_library(haarrier_internal INTERFACE)
 target_include_directories(haarrier_internal INTERFACE src)
@@ -50,11 +59,9 @@ target_link_libraries(haarrier PRIVATE haarrier_internal)
 
 if(NOT HAARRIER_DETECTOR_ONLY)
   haarrier_sources(sources src/io src/samples src/eval src/train src/report)
-  set(models ${PROJECT_SOURCE_DIR}/models/cat.xml.gz ${PROJECT_SOURCE_DIR}/models/face.xml.gz)
-  add_custom_command(OUTPUT built_in.cpp DEPENDS ${models} cmake/EmbedModels.cmake VERBATIM
-                     COMMAND ${CMAKE_COMMAND} "-DMODELS=${models}" -DOUTPUT=built_in.cpp
-                             -P ${PROJECT_SOURCE_DIR}/cmake/EmbedModels.cmake)
-  target_sources(haarrier PRIVATE ${sources} built_in.cpp)
+  target_sources(haarrier PRIVATE ${sources})
+  haarrier_embed(model_files models)
+  haarrier_embed(web_files web)
   target_link_libraries(haarrier PRIVATE ${HAARRIER_FORMAT_LIBRARIES})
 
   haarrier_sources(sources src/cli)

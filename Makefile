@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 # $(call build,FOLDER,FLAGS,TARGET)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) --parallel $(JOBS) --target $(3)
 
-.PHONY: all demo test bench lint test-aarch64 test-sanitizers install clean
+.PHONY: all demo test bench lint test-browser test-aarch64 test-sanitizers install clean
 .NOTPARALLEL:
 
 all:
@@ -34,6 +34,12 @@ lint:
 	@scripts/setup build test lint
 	$(call build,build,-DHAARRIER_TESTS=ON,commands)
 	scripts/lint $(JOBS)
+
+test-browser:
+	@scripts/setup build browser
+	$(MAKE) all
+	scripts/venv
+	build/venv/bin/pytest -q tests/browser
 
 test-aarch64:
 	@scripts/setup build aarch64

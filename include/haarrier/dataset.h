@@ -14,6 +14,7 @@ struct AnnotatedImage {
   std::vector<Box> boxes;      ///< They may overhang the image.
   std::string origin;          ///< The "file:line" that named it, for messages; empty if a folder did.
   bool is_background = false;  ///< See Scene.
+  std::vector<Box> ignored;    ///< See Scene.
 };
 
 struct Dataset {

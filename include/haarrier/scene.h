@@ -12,6 +12,8 @@ struct Scene {
   std::vector<Box> boxes;
   /// Known to hold no object. In any other scene, training allows that one may have been left without a box.
   bool is_background = false;
+  /// Difficult objects and crowds: training takes nothing from these places, and evaluation counts nothing.
+  std::vector<Box> ignored;
 };
 
 enum class SceneSize {

@@ -3,7 +3,9 @@
 #include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/console.h"
+#include "haarrier/cascade_file.h"
 #include "haarrier/draw.h"
 #include "haarrier/image_file.h"
 #include "haarrier/simd.h"
@@ -14,6 +16,12 @@
 
 namespace haarrier::cli {
 namespace {
+
+struct DemoArguments {
+  std::filesystem::path folder = "haarrier-demo";
+  uint64_t seed = TrainOptions{}.seed;
+  int threads = 0;
+};
 
 std::vector<Scene> draw_scenes(size_t count, Random random, int threads) {
   std::vector<Scene> scenes(count);
@@ -40,8 +48,6 @@ RgbImage contact_sheet(const Detector& detector, std::span<const Scene> scenes, 
   return sheet;
 }
 
-}  // namespace
-
 int run_demo(const DemoArguments& arguments) {
   const std::filesystem::path model = arguments.folder / "owl.xml";
   const std::filesystem::path picture = arguments.folder / "result.png";
@@ -67,6 +73,17 @@ int run_demo(const DemoArguments& arguments) {
   write_image(picture, contact_sheet(detector, unseen, arguments.threads));
   print_result(fmt::format("\nWrote the model {} and the picture {}\n", model.string(), picture.string()));
   return 0;
+}
+
+}  // namespace
+
+void declare_demo(Command& command) {
+  auto& arguments = command.keep<DemoArguments>();
+  command.add("-o,--output", arguments.folder,
+              "The folder for the model and the picture (default: haarrier-demo)");
+  add_seed(command, arguments.seed);
+  add_threads(command, arguments.threads);
+  command.run = [&] { return run_demo(arguments); };
 }
 
 }  // namespace haarrier::cli

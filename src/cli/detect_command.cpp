@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/parallel.h"
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/detect_jobs.h"
 #include "haarrier/draw.h"
@@ -66,8 +67,6 @@ Outcome run_job(const Detector& detector, const DetectJob& job, const DetectOpti
   return outcome;
 }
 
-}  // namespace
-
 int run_detect(const DetectArguments& arguments) {
   const Detector detector = arguments.model.load_detector();
   const GrayImage mask = arguments.mask.empty() ? GrayImage() : read_gray(arguments.mask);
@@ -82,6 +81,47 @@ int run_detect(const DetectArguments& arguments) {
   parallel_for(jobs.size(), options.threads,
                [&](size_t i) { output.deliver(i, run_job(detector, jobs[i], options, style)); });
   return output.any_failed() ? 1 : 0;
+}
+
+}  // namespace
+
+void declare_detect(Command& command) {
+  auto& arguments = command.keep<DetectArguments>();
+  DetectOptions& options = arguments.options;
+  add_model(command, "MODEL", arguments.model);
+  command.add("INPUT", arguments.inputs, "Images, or folders of them");
+  command.add("--list", arguments.lists, "An info file or list whose images to scan");
+  using Format = DetectionFormat;
+  command.add_choice<Format>(
+      "--format", arguments.format,
+      {{"text", Format::text}, {"jsonl", Format::jsonl}, {"csv", Format::csv}, {"info", Format::info}},
+      "How to print the boxes (default: text)");
+  command.add("--draw", arguments.draw, "Write marked copies: to this image, or into this folder");
+  add_search(command, options);
+  command
+      .add_switch(
+          "--all", [&] { options.min_score = 0; }, "Keep the doubtful boxes too")
+      .excludes("--min-score");
+  const auto read_region = [&](const std::string& text) {
+    const std::vector<int> n = numbers_in(text, ",");
+    if (n.size() != 4 || std::min(n[2], n[3]) <= 0)
+      refuse_call(fmt::format("--region: \"{}\" is no region; write x,y,width,height", text));
+    options.region = {n[0], n[1], n[2], n[3]};
+  };
+  command.add_parsed("--region", "X,Y,W,H", read_region, "Search only this part");
+  command.add("--mask", arguments.mask,
+              "An image of the same size; objects centred on its black are left out");
+  command.add("--rotate", options.rotate,
+              "Also find objects tilted by up to this many degrees; 180 is all round");
+  command.add_switch(
+      "--largest", [&] { options.largest_only = true; }, "Find only the largest object, which is quicker");
+  command.check = [&] {
+    if (arguments.inputs.empty() && arguments.lists.empty()) refuse_call("an INPUT or --list is required");
+    if (options.rotate > 0 && arguments.format == Format::info)
+      refuse_call("--format info has no place for the angles of --rotate");
+    check_search(options);
+  };
+  command.run = [&] { return run_detect(arguments); };
 }
 
 }  // namespace haarrier::cli

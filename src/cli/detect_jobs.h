@@ -1,7 +1,18 @@
 #pragma once
-#include "cli/commands.h"
+#include "cli/common_flags.h"
+#include "report/detections.h"
 
 namespace haarrier::cli {
+
+struct DetectArguments {
+  ModelArguments model;
+  std::vector<std::filesystem::path> inputs;
+  std::vector<std::filesystem::path> lists;
+  DetectionFormat format = DetectionFormat::text;
+  std::filesystem::path draw;
+  std::filesystem::path mask;
+  DetectOptions options;
+};
 
 struct DetectJob {
   std::filesystem::path image;

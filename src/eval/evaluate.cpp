@@ -57,8 +57,7 @@ void EvaluateOptions::validate() const {
 Evaluation evaluate(const Detector& detector, const Dataset& dataset, const EvaluateOptions& options) {
   return evaluate_items(detector.cascade(), std::span(dataset.images), options,
                         [&](const AnnotatedImage& image, const DetectOptions& detect) {
-                          return detector.detect(
-                              read_listed_gray(image.path, image.origin, decoding_for(detect)), detect);
+                          return detector.detect(read_listed_gray(image, decoding_for(detect)), detect);
                         });
 }
 

@@ -15,4 +15,8 @@ GrayImage read_listed_gray(const std::filesystem::path& path, const std::string&
   }
 }
 
+GrayImage read_listed_gray(const AnnotatedImage& image, GrayDecoding decoding) {
+  return read_listed_gray(image.path, image.origin, decoding);
+}
+
 }  // namespace haarrier

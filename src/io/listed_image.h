@@ -1,6 +1,7 @@
 #pragma once
 #include <string>
 
+#include "haarrier/dataset.h"
 #include "haarrier/detector.h"
 #include "haarrier/image_file.h"
 
@@ -14,5 +15,6 @@ inline GrayDecoding decoding_for(const DetectOptions& options) {
 /// read_gray, with errors that also name the list's line, `origin`, if there is one.
 GrayImage read_listed_gray(const std::filesystem::path& path, const std::string& origin,
                            GrayDecoding decoding);
+GrayImage read_listed_gray(const AnnotatedImage& image, GrayDecoding decoding);
 
 }  // namespace haarrier

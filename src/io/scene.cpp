@@ -19,7 +19,9 @@ void shrink_for_training(Scene& scene) {
   scene.image = resize(scene.image, {side(before.width), side(before.height)});
   const double across = 1.0 * scene.image.width / before.width;
   const double down = 1.0 * scene.image.height / before.height;
-  for (Box& box : scene.boxes) box = {box.x * across, box.y * down, box.width * across, box.height * down};
+  for (std::vector<Box>* boxes : {&scene.boxes, &scene.ignored}) {
+    for (Box& box : *boxes) box = {box.x * across, box.y * down, box.width * across, box.height * down};
+  }
 }
 
 }  // namespace
@@ -28,8 +30,8 @@ std::vector<Scene> load_scenes(const Dataset& dataset, SceneSize size, int threa
   std::vector<Scene> scenes(dataset.images.size());
   parallel_check_all(scenes.size(), threads, [&](size_t i) {
     const AnnotatedImage& image = dataset.images[i];
-    scenes[i] = {read_listed_gray(image.path, image.origin, GrayDecoding::fast), image.boxes,
-                 image.is_background};
+    scenes[i] = {read_listed_gray(image, GrayDecoding::fast), image.boxes, image.is_background,
+                 image.ignored};
     if (size == SceneSize::for_training) shrink_for_training(scenes[i]);
   });
   return scenes;

@@ -1,5 +1,6 @@
-#include "cli/commands.h"
+#include "cli/input_guard.h"
 #include "cli/tools/flags.h"
+#include "haarrier/cascade_file.h"
 #include "io/text.h"
 #include "train/classic/vec_samples.h"
 
@@ -31,9 +32,12 @@ void run_convert_cascade(const Words& words) {
   if (!flags.parse(words)) return;
   if (files.size() != 2)
     throw WrongCall("it takes one input and one output", "write convert_cascade --size=WxH INPUT OUTPUT.xml");
-  ConvertArguments arguments{.from = {files[0]}, .to = files[1], .format = CascadeFormat::old};
-  if (flags.given("size")) arguments.from.window = classic::trainable_window(parse_size(size));
-  run_convert(arguments);
+  std::optional<Size> window;
+  if (flags.given("size")) window = classic::trainable_window(parse_size(size));
+  InputGuard inputs;
+  inputs.add(files[0]);
+  inputs.check(files[1]);
+  save_cascade(load_cascade(files[0], window), files[1], CascadeFormat::old);
 }
 
 }  // namespace haarrier::cli

@@ -1,6 +1,6 @@
 #include "haarrier/cascade_file.h"
 
-#include "io/cascade/built_in.h"
+#include "base/embedded.h"
 #include "io/cascade/formats.h"
 #include "io/cascade/stock.h"
 #include "io/file.h"
@@ -58,8 +58,9 @@ Cascade load_cascade(const fs::path& path_or_name, std::optional<Size> window) {
   if (fs::exists(status) && !names_folder) return load_file(path);
   if (names_folder && is_checkpoint(path)) return read_checkpoint(path);
   if (names_folder && is_stage_directory(path)) return read_stage_directory(path, window);
-  for (const BuiltInModel& model : built_in_models()) {
-    if (path == model.name) return parse_cascade(model.bytes, model.name);
+  for (const EmbeddedFile& model : model_files()) {
+    const std::string_view name = model.name.substr(0, model.name.find('.'));
+    if (path == name) return parse_cascade(model.bytes, name);
   }
   if (could_be_stock_name(path)) {
     const std::vector<fs::path> folders = stock_folders();

@@ -1,0 +1,40 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def haarrier():
+    return str(ROOT / "build" / "haarrier")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("HAARRIER_SHARED", ROOT.parent / "shared"))
+    if not (folder / "data").is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no real data in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails the test if a script throws or opens a dialog."""
+    context = browser.new_context()
+    page = context.new_page()
+    faults = []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    yield page
+    context.close()
+    assert faults == []
