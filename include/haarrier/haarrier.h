@@ -1,4 +1,5 @@
 #pragma once
+#include "haarrier/annotations.h"
 #include "haarrier/cascade.h"
 #include "haarrier/cascade_file.h"
 #include "haarrier/dataset.h"

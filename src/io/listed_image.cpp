@@ -16,7 +16,7 @@ GrayImage read_listed_gray(const std::filesystem::path& path, const std::string&
 }
 
 GrayImage read_listed_gray(const AnnotatedImage& image, GrayDecoding decoding) {
-  return read_listed_gray(image.path, image.origin, decoding);
+  return image.pixels ? *image.pixels : read_listed_gray(image.path, image.origin, decoding);
 }
 
 }  // namespace haarrier

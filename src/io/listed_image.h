@@ -15,6 +15,7 @@ inline GrayDecoding decoding_for(const DetectOptions& options) {
 /// read_gray, with errors that also name the list's line, `origin`, if there is one.
 GrayImage read_listed_gray(const std::filesystem::path& path, const std::string& origin,
                            GrayDecoding decoding);
+/// Also serves an image that has no file of its own.
 GrayImage read_listed_gray(const AnnotatedImage& image, GrayDecoding decoding);
 
 }  // namespace haarrier

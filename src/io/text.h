@@ -16,6 +16,9 @@ std::string lower_case(std::string_view text);
 /// The start of `text`, short and printable enough for a message.
 std::string excerpt(std::string_view text);
 
+/// "1 image", "2 images". Without `plural`, it adds an s.
+std::string counted(size_t count, std::string_view singular, std::string_view plural = {});
+
 /// Removes the first word from `text` and returns it; empty at the end.
 std::string_view take_word(std::string_view& text);
 /// Splits at LF, CRLF or CR.

@@ -11,6 +11,8 @@ namespace haarrier {
 /// Throws one Error with every problem, in the list's order.
 Dataset checked_dataset(ListFile list);
 
+Dataset read_info_dataset(const std::filesystem::path& path);
+
 /// The same for files that need no finding and have no boxes.
 Dataset checked_dataset(const std::vector<std::filesystem::path>& files);
 

@@ -39,7 +39,7 @@ ListFile read_info_or_names(const fs::path& path) {
 
 }  // namespace
 
-Dataset read_dataset(const fs::path& path) {
+Dataset read_info_dataset(const fs::path& path) {
   if (is_folder(path)) throw Error(path, "is a folder, not an annotation file", kInfoForm);
   return checked_dataset(not_empty(parse_info_file(path, read_list_text(path, kInfoForm)), kInfoForm));
 }
