@@ -1,19 +1,39 @@
 #include "eval/matching.h"
 
+#include <numeric>
+
 namespace haarrier {
 
-std::vector<Outcome> match(std::span<const Box> objects, std::vector<Detection> detections, double min_iou) {
+std::vector<int> pair_up(std::span<const Box> objects, std::vector<Detection>& detections, double min_iou,
+                         std::span<const Box> ignored) {
   std::stable_sort(detections.begin(), detections.end(),
                    [](const Detection& a, const Detection& b) { return a.score > b.score; });
-  std::vector<Box> free(objects.begin(), objects.end());
-  std::vector<Outcome> outcomes;
+  std::vector<int> free(objects.size());
+  std::iota(free.begin(), free.end(), 0);
+  std::vector<int> partners;
   for (const Detection& detection : detections) {
     const Box box = to_box(detection.box);
-    const auto nearest = std::max_element(
-        free.begin(), free.end(), [&](const Box& a, const Box& b) { return iou(a, box) < iou(b, box); });
-    const bool is_right = nearest != free.end() && iou(*nearest, box) >= min_iou;
-    if (is_right) free.erase(nearest);
-    outcomes.push_back({detection.score, is_right});
+    const auto overlap = [&](int object) { return iou(objects[object], box); };
+    const auto covers = [&](const Box& place) {
+      return intersect(place, box).area() >= min_iou * box.area();
+    };
+    const auto nearest = std::ranges::max_element(free, {}, overlap);
+    if (nearest != free.end() && overlap(*nearest) >= min_iou) {
+      partners.push_back(*nearest);
+      free.erase(nearest);
+    } else {
+      partners.push_back(std::ranges::any_of(ignored, covers) ? kIgnoredPlace : kNothing);
+    }
+  }
+  return partners;
+}
+
+std::vector<Outcome> match(std::span<const Box> objects, std::vector<Detection> detections, double min_iou,
+                           std::span<const Box> ignored) {
+  const std::vector<int> partners = pair_up(objects, detections, min_iou, ignored);
+  std::vector<Outcome> outcomes;
+  for (size_t i = 0; i < partners.size(); ++i) {
+    if (partners[i] != kIgnoredPlace) outcomes.push_back({detections[i].score, partners[i] != kNothing});
   }
   return outcomes;
 }

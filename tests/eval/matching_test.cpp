@@ -15,6 +15,18 @@ TEST(Matching, TheBestDetectionTakesTheObjectAndADuplicateIsFalse) {
                                              testing::FieldsAre(0.5, false)));
 }
 
+TEST(Matching, DetectionsOnADifficultObjectOrInACrowdCountNeitherWay) {
+  const std::vector<Box> objects = {{110, 10, 10, 10}};
+  const std::vector<Box> ignored = {{0, 0, 10, 10}, {100, 0, 100, 100}};
+  std::vector<Detection> found = {{{1, 0, 10, 10}, 0.9},    {{0, 1, 10, 10}, 0.8},  {{110, 10, 10, 10}, 0.7},
+                                  {{150, 50, 10, 10}, 0.6}, {{94, 0, 10, 10}, 0.5}, {{0, 0, 30, 30}, 0.4}};
+  EXPECT_THAT(pair_up(objects, found, 0.5, ignored),
+              testing::ElementsAre(kIgnoredPlace, kIgnoredPlace, 0, kIgnoredPlace, kNothing, kNothing));
+  EXPECT_THAT(match(objects, found, 0.5, ignored),
+              testing::ElementsAre(testing::FieldsAre(0.7, true), testing::FieldsAre(0.5, false),
+                                   testing::FieldsAre(0.4, false)));
+}
+
 TEST(Curve, InterpolatesPrecisionAndCountsTiesTogether) {
   // After each score: 1 of 1, 1 of 2, then 3 of 5 at once.
   const Evaluation result =
