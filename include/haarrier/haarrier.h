@@ -10,6 +10,8 @@
 #include "haarrier/geometry.h"
 #include "haarrier/image.h"
 #include "haarrier/image_file.h"
+#include "haarrier/inspect.h"
+#include "haarrier/report.h"
 #include "haarrier/scene.h"
 #include "haarrier/simd.h"
 #include "haarrier/train.h"
