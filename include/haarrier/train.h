@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <span>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "haarrier/cascade.h"
+#include "haarrier/dataset.h"
 #include "haarrier/evaluate.h"
 #include "haarrier/scene.h"
 
@@ -28,6 +30,8 @@ struct TrainProgress {
   int trees = 0;
 };
 
+struct Trained;
+
 struct TrainOptions {
   /// The smallest object that the model can find, and the detail in which it sees any. Unset, it follows the
   /// boxes' shape.
@@ -42,8 +46,23 @@ struct TrainOptions {
   std::optional<double> min_score;  ///< The model's threshold. Unset, the one with the best F1.
   uint64_t seed = 1;                ///< The same seed gives the same model, on any number of threads.
   int threads = 0;                  ///< 0 uses every core.
-  /// Called often, on the calling thread. To abandon training, throw from it.
+  /// Called several times a second, on the calling thread like the other callbacks. To abandon training,
+  /// throw from it.
   std::function<void(const TrainProgress&)> on_progress;
+  /// Asked as often. Once it is true, training makes a usable model of the stages so far, in a few seconds.
+  /// Without any it throws Error.
+  std::function<bool()> should_stop;
+  /// Told what training assumed or left out, in plain words.
+  std::function<void(const std::string&)> on_note;
+  /// The most bytes to use. Images that do not fit are read again when needed, which changes only the time
+  /// taken. 0 is half of what the machine or its container has.
+  uint64_t memory = 0;
+  /// A file that keeps the state after each stage. A run with the same data and options goes on from it, to
+  /// the same model as an unbroken one. It is removed once training is complete. Empty keeps none.
+  std::filesystem::path checkpoint;
+  /// Given the result while the checkpoint is still there: the place to save it, so that no moment loses
+  /// both.
+  std::function<void(const Trained&)> on_trained;
 
   /// Throws Error naming the field, its value and the allowed range.
   void validate() const;
@@ -78,6 +97,8 @@ struct TrainSummary {
   OpenCvArguments opencv;
   std::vector<std::string> advice;
   double seconds = 0;
+  bool stopped_early = false;  ///< By TrainOptions::should_stop.
+  int resumed_stages = 0;      ///< Taken from a checkpoint.
 };
 
 struct Trained {
@@ -87,6 +108,20 @@ struct Trained {
 
 /// Learns to find the scenes' boxes and nothing else in them. Throws Error if there is nothing to learn from.
 Trained train(std::span<const Scene> scenes, const TrainOptions& options = {});
+
+/// The same from a data set's files, whose images need not fit in memory together.
+Trained train(const Dataset& dataset, const TrainOptions& options = {});
+
+struct TrainingFiles {
+  std::filesystem::path data;  ///< What read_dataset takes, or one picture of a flat object.
+  std::string label;           ///< See DatasetOptions.
+  std::vector<std::filesystem::path> backgrounds;  ///< Each is what read_backgrounds takes.
+  /// Files that the caller is going to write. If one is among the inputs, training throws before it starts.
+  std::vector<std::filesystem::path> outputs;
+};
+
+/// What `haarrier train` does. A background that is also an annotated image is not used as a background.
+Trained train(const TrainingFiles& files, const TrainOptions& options = {});
 
 /// Learns to find a flat object, such as a logo, from one picture of it. `alpha` is its opacity, or empty.
 /// Backgrounds are optional. Unless the options say otherwise, a lopsided object's mirror image is not one.

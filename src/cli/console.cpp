@@ -16,7 +16,9 @@ class ProgressLine {
  public:
   ProgressLine() = default;
   ProgressLine(const ProgressLine&) = delete;
-  ~ProgressLine() {
+  ~ProgressLine() { clear(); }
+
+  void clear() const {
     if (redraws_) print_message("\r\033[K");
   }
 
@@ -60,6 +62,10 @@ void print_error(const std::exception& error) { print_message(fmt::format("haarr
 Trained with_progress(TrainOptions options, const std::function<Trained(const TrainOptions&)>& run) {
   ProgressLine line;
   options.on_progress = [&](const TrainProgress& progress) { line.show(progress); };
+  options.on_note = [&](const std::string& note) {
+    line.clear();
+    print_notes({&note, 1});
+  };
   return run(options);
 }
 

@@ -1,4 +1,4 @@
-#include "cli/input_guard.h"
+#include "io/input_guard.h"
 
 #include <sys/stat.h>
 
@@ -6,7 +6,7 @@
 
 #include "haarrier/error.h"
 
-namespace haarrier::cli {
+namespace haarrier {
 namespace {
 
 std::optional<std::pair<uint64_t, uint64_t>> identity(const std::filesystem::path& path) {
@@ -33,4 +33,4 @@ void InputGuard::check(const std::filesystem::path& output) const {
   }
 }
 
-}  // namespace haarrier::cli
+}  // namespace haarrier
