@@ -3,7 +3,6 @@ project(haarrier VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Trains and runs booste
 
 option(HAARRIER_TESTS "Build the tests and benchmarks, which need GoogleTest and OpenCV 4" OFF)
 option(HAARRIER_DETECTOR_ONLY "Build only the detector, which needs no compiled library" OFF)
-option(HAARRIER_SANITIZE "Check for memory errors and undefined behaviour at run time" OFF)
 option(HAARRIER_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,11 +19,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
                     $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>
                     $<$<BOOL:${HAARRIER_WERROR}>:-Werror>)
 
-if(HAARRIER_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
-  add_link_options(-fsanitize=address,undefined)
-endif()
-
+include(cmake/Sanitizers.cmake)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 

@@ -3,6 +3,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS)
+comma := ,
 MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,FLAGS,TARGET)
@@ -48,7 +49,7 @@ test-aarch64:
 
 test-sanitizers:
 	@scripts/setup build test
-	$(call build,build-sanitizers,-DHAARRIER_SANITIZE=ON -DHAARRIER_TESTS=ON -DHAARRIER_DETECTOR_ONLY=ON,all)
+	$(call build,build-sanitizers,-DHAARRIER_SANITIZE=address$(comma)undefined -DHAARRIER_TESTS=ON -DHAARRIER_DETECTOR_ONLY=ON,all)
 	$(CTEST) --test-dir build-sanitizers
 
 install: all

@@ -1,0 +1,113 @@
+#include "fuzz/targets.h"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+#include "base/random.h"
+#include "haarrier/cascade_file.h"
+#include "haarrier/dataset.h"
+#include "haarrier/detector.h"
+#include "haarrier/error.h"
+#include "io/image/codec.h"
+#include "io/vec.h"
+#include "support/temp_dir.h"
+
+namespace haarrier::test {
+namespace {
+
+void promise(bool kept, const char* what) {
+  if (!kept) throw std::logic_error(what);
+}
+
+template <void (*Use)(std::string_view)>
+bool loads(std::string_view bytes) {
+  try {
+    Use(bytes);
+    return true;
+  } catch (const Error& error) {
+    for (const Problem& problem : error.problems())
+      promise(!problem.cause.empty() && !problem.fix.empty(), "an error names its cause and a fix");
+    return false;
+  }
+}
+
+// Several files in one input: each follows a line ">>> its/name".
+void unpack(std::string_view bytes, const TempDir& folder) {
+  constexpr std::string_view kMark = ">>> ";
+  for (int files = 0; files < 12 && bytes.starts_with(kMark); ++files) {
+    const size_t name_end = std::min(bytes.find('\n'), bytes.size() - 1);
+    const std::string name(bytes.substr(kMark.size(), name_end - std::min(name_end, kMark.size())));
+    bytes.remove_prefix(name_end + 1);
+    const std::string_view content = bytes.substr(0, bytes.find(kMark));
+    bytes.remove_prefix(content.size());
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '/' || c == '.' || c == '_'; };
+    if (name.empty() || name.size() > 60 || name[0] == '/' || name.find("..") != std::string::npos ||
+        !std::all_of(name.begin(), name.end(), is_plain))
+      continue;
+    try {
+      folder.write(name, content);
+    } catch (const std::filesystem::filesystem_error&) {
+      // An earlier file has the name of this one's folder.
+    }
+  }
+}
+
+void run_detector(const Cascade& cascade) {
+  static const GrayImage kNoise = [] {
+    GrayImage image({70, 45});
+    Random random(1);
+    for (uint8_t& pixel : image.pixels) pixel = static_cast<uint8_t>(random.below(256));
+    return image;
+  }();
+  const Detector detector(cascade);
+  // A model may ask for the image to be enlarged tenfold, which is only slow.
+  const bool enlarges = cascade.extras && cascade.extras->first_scale < 0.5;
+  const GrayView image = GrayView(kNoise).crop(enlarges ? Rect{0, 0, 9, 8} : GrayView(kNoise).bounds());
+  for (const Grouping grouping : {Grouping::opencv, Grouping::score}) {
+    const DetectOptions options{.scale_factor = 1.5, .grouping = grouping, .min_score = 0, .threads = 1};
+    for (const Detection& found : detector.detect(image, options))
+      promise(found.score >= 0 && found.score <= 1, "scores lie between 0 and 1");
+  }
+}
+
+void use_cascade(std::string_view bytes) { run_detector(parse_cascade(bytes)); }
+
+void use_model_folder(std::string_view bytes) {
+  const TempDir folder;
+  unpack(bytes, folder);
+  run_detector(load_cascade(folder.path(), bytes.size() % 2 == 0 ? std::optional<Size>() : Size{20, 20}));
+}
+
+void use_image(std::string_view bytes) {
+  const Codec* codec = codec_for_content(bytes);
+  if (codec == nullptr) throw Error("", "is no image", "give one");
+  const Size size = codec->read_header(bytes).size;
+  // Larger ones are allowed, but only slow.
+  if (int64_t{size.width} * size.height > 1 << 20) return;
+  for (const int channels : {1, 3}) {
+    Canvas canvas(channels, /*takes_luminance=*/false, /*takes_alpha=*/channels == 1);
+    codec->decode(bytes, canvas);
+    promise(canvas.header().size == size, "the header gives the image's size");
+    promise(std::ssize(canvas.take_pixels()) == size.width * size.height * channels, "every pixel is there");
+  }
+}
+
+void use_vec(std::string_view bytes) {
+  static const TempDir kFolder;
+  const VecFile vec = read_vec(kFolder.write("samples.vec", bytes));
+  const GrayView last = vec.sample(vec.count() - 1, vec.window());
+  promise(last.row(last.height) == vec.pixels.data() + vec.pixels.size(), "samples are whole");
+}
+
+constexpr FuzzTarget kTargets[] = {
+    {"cascade-xml", loads<use_cascade>},       {"cascade-yaml", loads<use_cascade>},
+    {"model-folder", loads<use_model_folder>}, {"image", loads<use_image>},
+    {"vec", loads<use_vec>},
+};
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() { return kTargets; }
+
+}  // namespace haarrier::test
