@@ -1,4 +1,6 @@
 #pragma once
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ctime>
@@ -6,17 +8,26 @@
 
 namespace haarrier::bench {
 
-enum class Clock { thread = CLOCK_THREAD_CPUTIME_ID, wall = CLOCK_MONOTONIC };
+enum class Clock {
+  thread = CLOCK_THREAD_CPUTIME_ID,
+  wall = CLOCK_MONOTONIC,
+  with_children =
+      CLOCK_PROCESS_CPUTIME_ID,  ///< The CPU time of this process and of those that it waited for.
+};
+
+inline double now(Clock clock) {
+  timespec time{};
+  clock_gettime(static_cast<clockid_t>(clock), &time);
+  rusage children{};
+  if (clock == Clock::with_children) getrusage(RUSAGE_CHILDREN, &children);
+  return time.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec + 1e-9 * time.tv_nsec +
+         1e-6 * (children.ru_utime.tv_usec + children.ru_stime.tv_usec);
+}
 
 inline double seconds_of(Clock clock, const std::function<void()>& work) {
-  const auto now = [&] {
-    timespec time{};
-    clock_gettime(static_cast<clockid_t>(clock), &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-  };
-  const double start = now();
+  const double start = now(clock);
   work();
-  return now() - start;
+  return now(clock) - start;
 }
 
 struct Times {

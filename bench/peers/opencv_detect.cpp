@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
     cv::cvtColor(cv::imread(argv[i]), gray, cv::COLOR_BGR2GRAY);
     std::vector<cv::Rect> boxes;
     classifier.detectMultiScale(gray, boxes);
-    for (const cv::Rect& box : boxes) std::printf("%s %d %d %d %d\n", argv[i], box.x, box.y, box.width, box.height);
+    for (const cv::Rect& box : boxes)
+      std::printf("%s %d %d %d %d\n", argv[i], box.x, box.y, box.width, box.height);
   }
   return 0;
 }

@@ -1,6 +1,5 @@
 // Runs the same opencv_traincascade commands through OpenCV 3.4 and through haarrier.
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
 
@@ -9,6 +8,7 @@
 #include "io/file.h"
 #include "oracle/opencv.h"
 #include "support/command.h"
+#include "timing.h"
 
 namespace haarrier::bench {
 namespace {
@@ -37,20 +37,13 @@ const Job kJobs[] = {{"haar", 20, 6, ""},
                      {"core", 20, 6, "-mode CORE"},
                      {"all", 20, 6, "-mode ALL"}};
 
-double children_cpu_seconds() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
-         1e-6 * (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-}
-
 double timed(const fs::path& program, const std::string& flags, const fs::path& folder) {
   std::vector<std::string> words = CLI::detail::split_up(flags);
   words.insert(words.begin(), program);
-  const double before = children_cpu_seconds();
+  const double before = now(Clock::with_children);
   const test::CommandResult result = test::run_command(words, folder);
   if (result.status != 0) throw Error(program, result.out + result.err, "");
-  return children_cpu_seconds() - before;
+  return now(Clock::with_children) - before;
 }
 
 struct Bench {

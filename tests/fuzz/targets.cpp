@@ -101,8 +101,10 @@ void use_vec(std::string_view bytes) {
 }
 
 constexpr FuzzTarget kTargets[] = {
-    {"cascade-xml", loads<use_cascade>},       {"cascade-yaml", loads<use_cascade>},
-    {"model-folder", loads<use_model_folder>}, {"image", loads<use_image>},
+    {"cascade-xml", loads<use_cascade>},
+    {"cascade-yaml", loads<use_cascade>},
+    {"model-folder", loads<use_model_folder>},
+    {"image", loads<use_image>},
     {"vec", loads<use_vec>},
 };
 

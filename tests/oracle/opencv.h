@@ -10,6 +10,10 @@ inline cv::Mat to_mat(GrayView image) {
   return {image.height, image.width, CV_8UC1, const_cast<uint8_t*>(image.pixels), image.stride};
 }
 
+inline cv::Mat to_mat(const RgbImage& image) {
+  return {image.height, image.width, CV_8UC3, const_cast<uint8_t*>(image.pixels.data())};
+}
+
 /// detectMultiScale2, which gives no weights.
 inline std::vector<Detection> detect(cv::CascadeClassifier& classifier, GrayView image,
                                      const DetectOptions& options) {

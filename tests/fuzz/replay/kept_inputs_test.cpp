@@ -11,7 +11,8 @@ namespace {
 template <typename Check>
 void for_each_input(const Check& check) {
   for (const FuzzTarget& target : fuzz_targets()) {
-    for (const auto& file : std::filesystem::directory_iterator(source_dir() / "tests/fuzz/inputs" / target.name)) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(source_dir() / "tests/fuzz/inputs" / target.name)) {
       SCOPED_TRACE(file.path().native());
       check(target, file.path().filename().native(), read_file(file));
     }
