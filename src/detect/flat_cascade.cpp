@@ -12,7 +12,7 @@ void add_tree(const Cascade& cascade, const Tree& tree, const Pitches& pitches, 
   order.assign(1, 0);
   for (size_t i = 0; i < order.size(); ++i) {
     const Node& node = tree.nodes[order[i]];
-    Split& split =
+    FlatSplit& split =
         flat.splits.emplace_back(place_feature(cascade.kind, cascade.features[node.feature], pitches));
     split.threshold = node.threshold;
     split.feature = node.feature;
@@ -45,8 +45,8 @@ void link_stages(const Cascade& cascade, std::vector<FlatStage>& stages) {
 
 }  // namespace
 
-Split place_feature(FeatureKind kind, const Feature& feature, const Pitches& pitches) {
-  Split split;
+FlatSplit place_feature(FeatureKind kind, const Feature& feature, const Pitches& pitches) {
+  FlatSplit split;
   int32_t* offset = split.corners.data();
   const auto place = [&](int table, const Rect& rect) {
     for (const Corner corner : corners_of(rect, feature.tilted)) *offset++ = pitches.offset(table, corner);

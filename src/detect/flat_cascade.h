@@ -20,7 +20,7 @@ struct Pitches {
 };
 
 /// A node with its feature turned into offsets.
-struct Split {
+struct FlatSplit {
   /// Four for each rectangle. LBP has its grid's top row of four, then the distance between rows.
   std::array<int32_t, 12> corners{};
   std::array<float, 3> weights{};
@@ -43,12 +43,12 @@ struct FlatStage {
 struct FlatCascade {
   FlatCascade(const Cascade& cascade, const Pitches& pitches);
 
-  std::vector<Split> splits;                        ///< Parents come before their children.
+  std::vector<FlatSplit> splits;                    ///< Parents come before their children.
   std::vector<std::array<uint8_t, 32>> left_codes;  ///< For LBP, an lbp_table for each split.
   std::vector<FlatStage> stages;
 };
 
 /// The corners and weights of a feature.
-Split place_feature(FeatureKind kind, const Feature& feature, const Pitches& pitches);
+FlatSplit place_feature(FeatureKind kind, const Feature& feature, const Pitches& pitches);
 
 }  // namespace haarrier

@@ -36,7 +36,7 @@ Judge::Judge(const Cascade& cascade, const TileLayout& layout)
 
 template <FeatureKind Kind>
 inline bool Judge::goes_right(int index, const uint32_t* window, float gain) const {
-  const Split& split = flat_.splits[index];
+  const FlatSplit& split = flat_.splits[index];
   const int32_t* corners = split.corners.data();
   if constexpr (Kind == FeatureKind::haar) {
     float value =

@@ -148,7 +148,7 @@ Jury::Jury(const Cascade& cascade, const FlatCascade& flat, std::span<const Haar
 void Jury::pack_nodes(const Cascade& cascade, std::span<const HaarForm> forms) {
   const Pitches pitches = panel_pitches(window_);
   nodes_.reserve(flat_.splits.size());
-  for (const Split& split : flat_.splits) {
+  for (const FlatSplit& split : flat_.splits) {
     const Feature& feature = cascade.features[split.feature];
     PanelNode& node = nodes_.emplace_back(PanelNode{
         .threshold = split.threshold, .leaves = split.leaves, .split = static_cast<int>(nodes_.size())});

@@ -20,7 +20,7 @@ inline Pitches panel_pitches(Size window) {
   return {kPanelUnitsPerEntry, row, row * (window.height + 1)};
 }
 
-/// What a panel needs of a Split, packed to be read in few loads.
+/// What a panel needs of a FlatSplit, packed to be read in few loads.
 struct alignas(16) PanelNode {
   float threshold = 0;
   int32_t weight = 0;

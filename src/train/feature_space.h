@@ -37,7 +37,7 @@ class FeatureSpace {
   /// Writes a patch's entries, and returns the factor of its values: 0 if the detector would not look at it.
   float encode(GrayView patch, uint32_t* entries) const;
   /// The feature with its corners as indices of entries.
-  Split place(const Feature& feature) const { return place_feature(choice_.kind, feature, pitches_); }
+  FlatSplit place(const Feature& feature) const { return place_feature(choice_.kind, feature, pitches_); }
 
  private:
   Feature from_pool(int64_t index) const;

@@ -138,7 +138,7 @@ double merit_of(const Mass& mass, Impurity impurity) {
   return side_merit(mass.positive - mass.negative, mass.total(), impurity);
 }
 
-Cut find_cut(FeatureKind kind, const Split& feature, const SampleTable& table,
+Cut find_cut(FeatureKind kind, const FlatSplit& feature, const SampleTable& table,
              std::span<const Weight> weights, bool fine, Impurity impurity) {
   if (!fine && impurity == Impurity::entropy) impurity = Impurity::squared_error;
   thread_local Buffer<float> value_buffer;

@@ -39,7 +39,7 @@ struct Cut {
 
 /// Sorts the table's samples into bins by a feature's value, and tries a cut after each. `weights` has one
 /// for each sample. A `fine` cut has many more bins, and for LBP is the best of all sets of codes.
-Cut find_cut(FeatureKind kind, const Split& feature, const SampleTable& table,
+Cut find_cut(FeatureKind kind, const FlatSplit& feature, const SampleTable& table,
              std::span<const Weight> weights, bool fine, Impurity impurity = Impurity::squared_error);
 
 }  // namespace haarrier

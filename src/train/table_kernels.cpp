@@ -50,7 +50,7 @@ RectRows rows_of(const SampleTable& table, const int32_t* corners) {
 }
 
 template <int Parts>
-ValueRange haar_values(const Split& feature, const SampleTable& table, float* values) {
+ValueRange haar_values(const FlatSplit& feature, const SampleTable& table, float* values) {
   const Reals d;
   RectRows rects[Parts];
   HAARRIER_EACH(part, Parts) rects[part] = rows_of(table, &feature.corners[4 * part]);
@@ -66,7 +66,7 @@ ValueRange haar_values(const Split& feature, const SampleTable& table, float* va
   });
 }
 
-ValueRange lbp_values(const Split& feature, const SampleTable& table, float* values) {
+ValueRange lbp_values(const FlatSplit& feature, const SampleTable& table, float* values) {
   const Ints d;
   RectRows cells[9];
   for (int cell = 0; cell < 9; ++cell) {
@@ -88,7 +88,7 @@ ValueRange lbp_values(const Split& feature, const SampleTable& table, float* val
   return {0, 255};
 }
 
-ValueRange hog_values(const Split& feature, const SampleTable& table, float* values) {
+ValueRange hog_values(const FlatSplit& feature, const SampleTable& table, float* values) {
   const Reals d;
   const RectRows cell = rows_of(table, &feature.corners[0]);
   const RectRows block = rows_of(table, &feature.corners[4]);
@@ -123,7 +123,8 @@ void copy_to_columns(const uint32_t* entries, const size_t* starts, int count, u
 #endif
 }
 
-ValueRange feature_values(FeatureKind kind, const Split& feature, const SampleTable& table, float* values) {
+ValueRange feature_values(FeatureKind kind, const FlatSplit& feature, const SampleTable& table,
+                          float* values) {
   if (kind == FeatureKind::lbp) return lbp_values(feature, table, values);
   if (kind == FeatureKind::hog) return hog_values(feature, table, values);
   return (feature.weights[2] == 0 ? haar_values<2> : haar_values<3>)(feature, table, values);
@@ -148,7 +149,8 @@ void copy_to_columns(const uint32_t* entries, const size_t* starts, int count, u
   HAARRIER_KERNEL(copy_to_columns)(entries, starts, count, out, stride);
 }
 
-ValueRange feature_values(FeatureKind kind, const Split& feature, const SampleTable& table, float* values) {
+ValueRange feature_values(FeatureKind kind, const FlatSplit& feature, const SampleTable& table,
+                          float* values) {
   return HAARRIER_KERNEL(feature_values)(kind, feature, table, values);
 }
 

@@ -15,7 +15,8 @@ struct ValueRange {
 
 /// A feature's value, or LBP code, on each sample, to the bit as the detector has it. `values` needs a
 /// vector's slack.
-ValueRange feature_values(FeatureKind kind, const Split& feature, const SampleTable& table, float* values);
+ValueRange feature_values(FeatureKind kind, const FlatSplit& feature, const SampleTable& table,
+                          float* values);
 
 /// `(value - low) * scale`, rounded down. Both arrays need a vector's slack.
 void bin_values(const float* values, size_t count, float low, float scale, uint16_t* bins);

@@ -10,11 +10,11 @@ constexpr int kRounds = 20;
 
 using Values = std::vector<double>;
 
-Values values_of(GrayView patch, std::span<const Split> features, const TileLayout& layout) {
+Values values_of(GrayView patch, std::span<const FlatSplit> features, const TileLayout& layout) {
   const uint32_t* tables = integrate_patch(layout, FeatureKind::haar, /*tilted=*/true, patch);
   const double gain = window_gain(FeatureKind::haar, layout, tables);
   Values values;
-  for (const Split& feature : features) {
+  for (const FlatSplit& feature : features) {
     double value = 0;
     for (size_t part = 0; part < feature.weights.size(); ++part) {
       const int32_t* corners = &feature.corners[4 * part];
@@ -58,7 +58,7 @@ std::vector<Values> first_centres(std::span<const Values> points, size_t count, 
 std::vector<Patches> cluster_samples(const Patches& samples, std::span<const Feature> features, size_t count,
                                      Random& random) {
   const TileLayout layout(samples.window());
-  std::vector<Split> placed;
+  std::vector<FlatSplit> placed;
   for (const Feature& feature : features)
     placed.push_back(place_feature(FeatureKind::haar, feature, {1, layout.stride, layout.table_size}));
   std::vector<Values> points(samples.size());
