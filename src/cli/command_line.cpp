@@ -25,7 +25,9 @@ constexpr Entry kCommands[] = {
     {"train", "Train a detector from annotated images", "cats.txt --background dogs/ -o cat.xml",
      declare_train},
     {"detect", "Find objects in images", "face photo.jpg --draw marked.jpg", declare_detect},
-    {"eval", "Measure a detector on annotated images", "cat.xml test.txt", declare_eval},
+    {"eval", "Measure a detector on annotated images", "cat.xml test.txt --report eval.html", declare_eval},
+    {"inspect", "Show a model's or a data set's facts and problems", "dataset/ --report data.html",
+     declare_inspect},
     {"convert", "Write a cascade in another format, if that keeps its meaning", "old.xml new.json.gz",
      declare_convert},
 };

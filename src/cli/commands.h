@@ -8,6 +8,7 @@ void declare_demo(Command& command);
 void declare_train(Command& command);
 void declare_detect(Command& command);
 void declare_eval(Command& command);
+void declare_inspect(Command& command);
 void declare_convert(Command& command);
 
 }  // namespace haarrier::cli

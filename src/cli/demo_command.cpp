@@ -9,9 +9,12 @@
 #include "haarrier/draw.h"
 #include "haarrier/image_file.h"
 #include "haarrier/simd.h"
+#include "image/contact_sheet.h"
 #include "io/file.h"
 #include "io/folders.h"
-#include "report/summaries.h"
+#include "report/data_views.h"
+#include "report/page.h"
+#include "report/sections.h"
 #include "samples/demo_scenes.h"
 
 namespace haarrier::cli {
@@ -31,28 +34,22 @@ std::vector<Scene> draw_scenes(size_t count, Random random, int threads) {
 }
 
 // The first scenes side by side, with what the detector finds in them.
-RgbImage contact_sheet(const Detector& detector, std::span<const Scene> scenes, int threads) {
-  constexpr Size kGrid{3, 2};
-  constexpr int kGap = 6;
-  const Size cell{scenes[0].image.width + kGap, scenes[0].image.height + kGap};
-  RgbImage sheet({kGrid.width * cell.width - kGap, kGrid.height * cell.height - kGap}, 255);
-  for (int i = 0; i < kGrid.width * kGrid.height; ++i) {
-    RgbImage picture = to_rgb(scenes[i].image);
-    for (const Detection& found : detector.detect(scenes[i].image, {.threads = threads}))
+RgbImage draw_results(const Detector& detector, std::span<const Scene> scenes, int threads) {
+  std::vector<RgbImage> pictures;
+  for (const Scene& scene : scenes.first(6)) {
+    RgbImage& picture = pictures.emplace_back(to_rgb(scene.image));
+    for (const Detection& found : detector.detect(scene.image, {.threads = threads}))
       draw_box(picture, found.box);
-    for (int y = 0; y < picture.height; ++y) {
-      std::copy_n(picture.row(y), picture.stride(),
-                  sheet.row(i / kGrid.width * cell.height + y) + 3 * (i % kGrid.width * cell.width));
-    }
   }
-  return sheet;
+  return contact_sheet<3>(pictures, pictures[0].size(), /*columns=*/3, /*gap=*/6, /*paper=*/255);
 }
 
 int run_demo(const DemoArguments& arguments) {
   const std::filesystem::path model = arguments.folder / "owl.xml";
   const std::filesystem::path picture = arguments.folder / "result.png";
+  const std::filesystem::path report = arguments.folder / "report.html";
   create_folders(arguments.folder);
-  check_writable(model);
+  for (const auto& output : {model, picture, report}) check_writable(output);
 
   const Random random(arguments.seed);
   const std::vector<Scene> training = draw_scenes(300, random.fork(0), arguments.threads);
@@ -70,8 +67,13 @@ int run_demo(const DemoArguments& arguments) {
   print_result(fmt::format("\nNew scenes: {}Detection took {:.2f} ms for each {}x{} scene, with {}.\n",
                            describe(evaluation), 1000 * clock.seconds() / evaluation.images,
                            unseen[0].image.width, unseen[0].image.height, simd_name(active_simd())));
-  write_image(picture, contact_sheet(detector, unseen, arguments.threads));
-  print_result(fmt::format("\nWrote the model {} and the picture {}\n", model.string(), picture.string()));
+  write_image(picture, draw_results(detector, unseen, arguments.threads));
+  write_file(report,
+             page("Demo", "An owl detector, trained just now",
+                  evaluation_sections({{{"owl.xml", evaluation}}}, as_dataset(unseen), arguments.threads) +
+                      training_sections(trained, as_dataset(training), arguments.threads)));
+  print_result(fmt::format("\nWrote the model {} and the picture {}\nOpen the report in a browser: {}\n",
+                           model.string(), picture.string(), report.string()));
   return 0;
 }
 
@@ -80,7 +82,7 @@ int run_demo(const DemoArguments& arguments) {
 void declare_demo(Command& command) {
   auto& arguments = command.keep<DemoArguments>();
   command.add("-o,--output", arguments.folder,
-              "The folder for the model and the picture (default: haarrier-demo)");
+              "The folder for the model, a picture and the report (default: haarrier-demo)");
   add_seed(command, arguments.seed);
   add_threads(command, arguments.threads);
   command.run = [&] { return run_demo(arguments); };

@@ -1,26 +1,71 @@
+#include <fmt/core.h>
+
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/console.h"
+#include "cli/report_flags.h"
+#include "haarrier/report.h"
 #include "io/file.h"
-#include "report/summaries.h"
+#include "io/input_guard.h"
 
 namespace haarrier::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct EvalArguments {
   ModelArguments model;
-  std::filesystem::path data;
+  std::vector<fs::path> rest;  ///< Any further models, then the data.
+  std::string label;
   bool json = false;
+  ReportFile report;
   EvaluateOptions options;
 };
 
+Detector load_model(const ModelArguments& model) {
+  try {
+    return model.load_detector();
+  } catch (const Error&) {
+    if (!is_dataset(model.path)) throw;
+    throw Error(model.path, "this is data, but a model belongs here",
+                "name the models first, and one data set last: haarrier eval MODEL... DATA");
+  }
+}
+
+void check_not_an_input(const fs::path& output, std::span<const fs::path> models, const Dataset& dataset) {
+  InputGuard inputs;
+  for (const fs::path& path : models) inputs.add(path);
+  for (const fs::path& path : dataset.files) inputs.add(path);
+  for (const AnnotatedImage& image : dataset.images) inputs.add(image.path);
+  inputs.check(output);
+}
+
 int run_eval(const EvalArguments& arguments) {
-  const Detector detector = arguments.model.load_detector();
-  const Dataset dataset = read_dataset(arguments.data);
+  arguments.report.check();
+  const fs::path& data = arguments.rest.back();
+  std::vector<fs::path> models = {arguments.model.path};
+  models.insert(models.end(), arguments.rest.begin(), arguments.rest.end() - 1);
+  std::vector<Detector> detectors;
+  detectors.reserve(models.size());
+  for (const fs::path& model : models) detectors.push_back(load_model({model, arguments.model.window}));
+  const Dataset dataset =
+      read_dataset(data, {.label = arguments.label, .window = arguments.model.window, .split = Split::test});
   print_notes(dataset.notes);
-  const Evaluation evaluation =
-      naming_file(arguments.data.string(), [&] { return evaluate(detector, dataset, arguments.options); });
-  print_result(arguments.json ? to_json(evaluation) : describe(evaluation));
+  if (arguments.report.is_wanted()) check_not_an_input(arguments.report.path(), models, dataset);
+
+  std::vector<NamedEvaluation> results;
+  for (Evaluation& evaluation :
+       naming_file(data.string(), [&] { return evaluate_each(detectors, dataset, arguments.options); }))
+    results.push_back({models[results.size()].string(), std::move(evaluation)});
+  const auto print = [&](const auto& result) {
+    print_result(arguments.json ? to_json(result) : describe(result));
+  };
+  results.size() == 1 ? print(results[0].evaluation) : print(results);
+  if (arguments.report.is_wanted()) {
+    const std::string who = results.size() == 1 ? results[0].name : fmt::format("{} models", results.size());
+    arguments.report.write(evaluation_report(
+        results, dataset, {fmt::format("{} on {}", who, data.string()), arguments.options.detect.threads}));
+  }
   return 0;
 }
 
@@ -29,11 +74,16 @@ int run_eval(const EvalArguments& arguments) {
 void declare_eval(Command& command) {
   auto& arguments = command.keep<EvalArguments>();
   add_model(command, "MODEL", arguments.model);
-  command.add("DATA", arguments.data, "An info file of images that it was not trained on").required();
+  command
+      .add("DATA", arguments.rest,
+           "Annotated images that it was not trained on, in any format. To compare models, name the others "
+           "before it")
+      .required();
+  command.add("--label", arguments.label, "The kind of object, if the data has several");
   command.add("--iou", arguments.options.min_iou, "The overlap from which a box has found an object")
       .show_default();
-  command.add_choice<bool>("--format", arguments.json, {{"text", false}, {"json", true}},
-                           "How to print the result (default: text)");
+  add_text_or_json(command, arguments.json);
+  arguments.report.declare(command, "curves, the worst false alarms and the misses");
   add_search(command, arguments.options.detect);
   command.check = [&] {
     check_search(arguments.options.detect);

@@ -1,0 +1,80 @@
+#include "cli/commands.h"
+#include "cli/common_flags.h"
+#include "cli/console.h"
+#include "cli/report_flags.h"
+#include "haarrier/report.h"
+#include "io/input_guard.h"
+
+namespace haarrier::cli {
+namespace {
+
+struct InspectArguments {
+  std::filesystem::path path;
+  std::optional<Size> window;
+  std::optional<std::string> label;
+  bool json = false;
+  ReportFile report;
+  InspectOptions options;
+
+  ReportOptions report_options() const { return {path.string(), options.threads}; }
+};
+
+int inspect_model(const InspectArguments& arguments, const InputGuard& inputs) {
+  inputs.check(arguments.report.path());
+  const Detector detector = ModelArguments{arguments.path, arguments.window}.load_detector();
+  const ModelSummary model = inspect(detector.cascade());
+  print_result(arguments.json ? to_json(model) : describe(model));
+  if (arguments.report.is_wanted())
+    arguments.report.write(model_report(detector.cascade(), arguments.report_options()));
+  return 0;
+}
+
+void keep_label(Annotations& annotations, const std::string& label) {
+  const std::string chosen = choose_label(annotations, label).label;
+  for (LabelledImage& image : annotations.images)
+    std::erase_if(image.objects, [&](const LabelledBox& object) { return object.label != chosen; });
+}
+
+int inspect_data(const InspectArguments& arguments, InputGuard inputs) {
+  Annotations annotations =
+      examine_annotations(arguments.path, {.window = arguments.window, .split = Split::all});
+  if (arguments.label) keep_label(annotations, *arguments.label);
+  if (arguments.report.is_wanted()) {
+    for (const auto& file : annotations.files) inputs.add(file);
+    for (const LabelledImage& image : annotations.images) inputs.add(image.path);
+    inputs.check(arguments.report.path());
+  }
+  const DataSummary data = inspect(annotations, arguments.options);
+  print_result(arguments.json ? to_json(data) : describe(data));
+  if (arguments.report.is_wanted())
+    arguments.report.write(data_report(annotations, data, arguments.report_options()));
+  return data.problems.empty() ? 0 : 1;
+}
+
+int run_inspect(const InspectArguments& arguments) {
+  arguments.report.check();
+  InputGuard inputs;
+  inputs.add(arguments.path);
+  return is_dataset(arguments.path) ? inspect_data(arguments, inputs) : inspect_model(arguments, inputs);
+}
+
+}  // namespace
+
+void declare_inspect(Command& command) {
+  auto& arguments = command.keep<InspectArguments>();
+  command
+      .add("MODEL_OR_DATA", arguments.path, "A cascade's file, folder or name; or a data set in any format")
+      .required();
+  command.add("--label", arguments.label, "Look at one kind of object only");
+  add_size(command, "--window", arguments.window,
+           "The size of a .vec file's samples, or a haartraining folder's window");
+  command.add_switch(
+      "--quick", [&] { arguments.options.decode = false; },
+      "Read only the images' headers, which misses damaged images and copies");
+  add_text_or_json(command, arguments.json);
+  arguments.report.declare(command, "a model's features, or a data set's contact sheet and box sizes");
+  add_threads(command, arguments.options.threads);
+  command.run = [&] { return run_inspect(arguments); };
+}
+
+}  // namespace haarrier::cli

@@ -1,0 +1,16 @@
+#pragma once
+#include <span>
+
+#include "haarrier/annotations.h"
+#include "haarrier/scene.h"
+
+// Reports are written for one form of data each. These give the others that form.
+namespace haarrier {
+
+/// Borrows the scenes' pixels.
+Dataset as_dataset(std::span<const Scene> scenes);
+Annotations as_annotations(const Dataset& dataset);
+/// For read_listed_gray. It has no boxes.
+AnnotatedImage source_of(const LabelledImage& image);
+
+}  // namespace haarrier
