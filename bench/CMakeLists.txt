@@ -5,6 +5,7 @@ target_link_libraries(haarrier_bench PRIVATE haarrier haarrier_internal haarrier
 
 add_subdirectory(survey)
 add_subdirectory(training)
+add_subdirectory(video)
 
 # Slow to compile, so only on request.
 find_library(DLIB dlib)

@@ -49,6 +49,7 @@ struct Detection {
 };
 
 class PreparedCascade;
+class WindowFollower;
 
 /// A cascade prepared for scanning. It is immutable, so any number of threads may share one, and copies
 /// are cheap.
@@ -69,8 +70,10 @@ class Detector {
                                                          const DetectOptions& options = {});
 
  private:
+  friend class FrameSearch;
+
   static void run(std::span<const Detector> detectors, GrayView image, const DetectOptions& options,
-                  std::span<std::vector<Detection>> found);
+                  std::span<std::vector<Detection>> found, WindowFollower* follower = nullptr);
 
   std::shared_ptr<const PreparedCascade> whole_;
   std::shared_ptr<const PreparedCascade> with_extras_;

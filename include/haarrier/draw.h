@@ -1,5 +1,7 @@
 #pragma once
-#include "haarrier/image.h"
+#include <span>
+
+#include "haarrier/objects.h"
 
 namespace haarrier {
 
@@ -12,5 +14,9 @@ struct Color {
 /// Outlines `box`, turned clockwise by `angle` degrees, with a dark rim so that it shows on any background,
 /// and a line to suit the image's size.
 void draw_box(RgbImage& image, const Rect& box, double angle = 0, Color color = {60, 230, 90});
+
+/// Outlines objects and their children, and labels each object with its identity, if it has one, and its
+/// score. Each identity keeps a colour, and so does each model of parts.
+void draw_objects(RgbImage& image, std::span<const DetectedObject> objects);
 
 }  // namespace haarrier

@@ -1,5 +1,6 @@
 #pragma once
 #include "haarrier/annotations.h"
+#include "haarrier/batch.h"
 #include "haarrier/cascade.h"
 #include "haarrier/cascade_file.h"
 #include "haarrier/dataset.h"
@@ -11,7 +12,10 @@
 #include "haarrier/image.h"
 #include "haarrier/image_file.h"
 #include "haarrier/inspect.h"
+#include "haarrier/objects.h"
 #include "haarrier/report.h"
 #include "haarrier/scene.h"
 #include "haarrier/simd.h"
+#include "haarrier/tracker.h"
 #include "haarrier/train.h"
+#include "haarrier/video.h"

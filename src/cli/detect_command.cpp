@@ -1,86 +1,92 @@
 #include <fmt/core.h>
 
-#include <map>
-#include <mutex>
-
-#include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/detect_jobs.h"
-#include "haarrier/draw.h"
-#include "io/file.h"
-#include "io/listed_image.h"
+#include "cli/detect_video.h"
 
 namespace haarrier::cli {
 namespace {
 
-struct Outcome {
-  std::string text;
-  std::optional<Error> error;
-};
+// An image that a list named is reported with the list's line.
+Error with_origin(const Error& error, const DetectJob& job) {
+  const Problem& problem = error.problems().front();
+  return job.origin.empty() ? error : Error(job.origin, problem.where + ": " + problem.cause, problem.fix);
+}
 
-// Prints outcomes in the order of their jobs, each as soon as those before it are out.
-class OrderedOutput {
- public:
-  void deliver(size_t job, Outcome outcome) {
-    const std::lock_guard lock(mutex_);
-    early_.emplace(job, std::move(outcome));
-    while (auto ready = early_.extract(next_)) {
-      ++next_;
-      print_result(ready.mapped().text);
-      if (!ready.mapped().error) continue;
-      print_error(*ready.mapped().error);
-      any_failed_ = true;
+// Returns whether all went well.
+bool scan_images(const DetectRun& run, std::span<const DetectJob> jobs) {
+  std::vector<FileJob> images;
+  for (const DetectJob& job : jobs) images.push_back({job.source, job.drawing});
+  bool all_well = true;
+  detect_files(run.search, images, [&](size_t i, FileResult result) {
+    std::string text;
+    try {
+      if (result.size.width > 0)
+        text = format_detections(run.style, {jobs[i].source, result.size}, result.objects);
+    } catch (const Error& error) {
+      result.error = error;
     }
-  }
-
-  bool any_failed() const { return any_failed_; }
-
- private:
-  std::mutex mutex_;
-  std::map<size_t, Outcome> early_;
-  size_t next_ = 0;
-  bool any_failed_ = false;
-};
-
-Outcome run_job(const Detector& detector, const DetectJob& job, const DetectOptions& options,
-                DetectionStyle style) {
-  Outcome outcome;
-  try {
-    const GrayImage image = read_listed_gray(job.image, job.origin, decoding_for(options));
-    if (options.region && intersect(*options.region, GrayView(image).bounds()).empty()) {
-      throw Error(
-          job.image,
-          fmt::format("the region lies outside this image, which is {}x{}", image.width, image.height),
-          "a region is x,y,width,height");
+    print_result(text);
+    if (result.error) {
+      print_error(with_origin(*result.error, jobs[i]));
+      all_well = false;
+    } else if (run.arguments.show) {
+      show_image(jobs[i].source, result.objects);
     }
-    const std::vector<Detection> found =
-        naming_file(job.image.string(), [&] { return detector.detect(image, options); });
-    outcome.text = format_detections(style, job.image, image.size(), found);
-    if (job.drawing.empty()) return outcome;
-    RgbImage picture = read_rgb(job.image);
-    for (const Detection& detection : found) draw_box(picture, detection.box, detection.angle);
-    write_image(job.drawing, picture);
-  } catch (const Error& error) {
-    outcome.error = error;
-  }
-  return outcome;
+  });
+  return all_well;
 }
 
 int run_detect(const DetectArguments& arguments) {
-  const Detector detector = arguments.model.load_detector();
+  DetectRun run{arguments, {arguments.model.load_detector(), arguments.options}};
   const GrayImage mask = arguments.mask.empty() ? GrayImage() : read_gray(arguments.mask);
-  DetectOptions options = arguments.options;
-  options.mask = mask;
+  run.search.options.mask = mask;
   const std::vector<DetectJob> jobs = list_jobs(arguments);
+  const auto videos = static_cast<size_t>(std::ranges::count_if(jobs, &DetectJob::is_video));
+  if (arguments.show && jobs.size() > std::max<size_t>(videos, 1))
+    throw Error("", "--show takes videos, or one image", "to see many images, give --draw a folder");
+  if (arguments.track && videos == 0) print_message("note: --track does nothing, as no input is a video\n");
+  run.style = {arguments.format, arguments.options.rotate > 0, videos > 0, arguments.track};
+  for (const std::filesystem::path& model : arguments.inside) {
+    run.search.inside.push_back({model, ModelArguments{model}.load_detector()});
+    run.style.part_names.push_back(model);
+  }
 
-  const DetectionStyle style{arguments.format, options.rotate > 0};
-  print_result(format_header(style));
-  OrderedOutput output;
-  // A thread for each image, so that decoding is shared too. Threads that run out help with the last ones.
-  parallel_for(jobs.size(), options.threads,
-               [&](size_t i) { output.deliver(i, run_job(detector, jobs[i], options, style)); });
-  return output.any_failed() ? 1 : 0;
+  print_result(format_header(run.style));
+  bool all_well = true;
+  for (auto job = jobs.begin(); job != jobs.end();) {
+    if (job->is_video) {
+      const VideoOutcome outcome = scan_video(run, *job++);
+      all_well &= !outcome.failed;
+      if (outcome.stopped) break;
+    } else {
+      const auto next_video = std::ranges::find_if(job, jobs.end(), &DetectJob::is_video);
+      all_well &= scan_images(run, {job, next_video});
+      job = next_video;
+    }
+  }
+  return all_well ? 0 : 1;
+}
+
+void add_video_flags(Command& command, DetectArguments& arguments) {
+  command.add_switch(
+      "--track", [&] { arguments.track = true; },
+      "Follow objects through a video: faster, steadier, with identities");
+  command
+      .add("--scan-interval", arguments.tracking.scan_interval,
+           "With --track: the frames over which the search for new objects is spread")
+      .show_default();
+  command.add_switch(
+      "--show", [&] { arguments.show = true; }, "Display the marked video in a window");
+  add_size(command, "--frame-size", arguments.video.frame_size,
+           "Of raw grey frames from -, or to ask of a camera");
+  command.add("--frame-rate", arguments.video.frame_rate, "The same, in frames a second (raw frames: 30)");
+  command.add_choice<bool>("--late-frames", arguments.video.live, {{"drop", true}, {"keep", false}},
+                           "Default: drop those of cameras and live streams, keep all others");
+  command
+      .add("--timeout", arguments.video.timeout,
+           "Seconds without a frame until a stream counts as dead; 0 is never")
+      .show_default();
 }
 
 }  // namespace
@@ -89,14 +95,15 @@ void declare_detect(Command& command) {
   auto& arguments = command.keep<DetectArguments>();
   DetectOptions& options = arguments.options;
   add_model(command, "MODEL", arguments.model);
-  command.add("INPUT", arguments.inputs, "Images, or folders of them");
+  command.add("INPUT", arguments.inputs,
+              "Images, folders of them, videos, URLs of streams, camera:0, or - for raw grey frames");
   command.add("--list", arguments.lists, "An info file or list whose images to scan");
   using Format = DetectionFormat;
   command.add_choice<Format>(
       "--format", arguments.format,
       {{"text", Format::text}, {"jsonl", Format::jsonl}, {"csv", Format::csv}, {"info", Format::info}},
       "How to print the boxes (default: text)");
-  command.add("--draw", arguments.draw, "Write marked copies: to this image, or into this folder");
+  command.add("--draw", arguments.draw, "Write marked copies: to this image or video, or into this folder");
   add_search(command, options);
   command
       .add_switch(
@@ -115,10 +122,17 @@ void declare_detect(Command& command) {
               "Also find objects tilted by up to this many degrees; 180 is all round");
   command.add_switch(
       "--largest", [&] { options.largest_only = true; }, "Find only the largest object, which is quicker");
+  command.add("--inside", arguments.inside, "A model to run inside each box, such as eye; may be repeated");
+  add_video_flags(command, arguments);
   command.check = [&] {
     if (arguments.inputs.empty() && arguments.lists.empty()) refuse_call("an INPUT or --list is required");
     if (options.rotate > 0 && arguments.format == Format::info)
       refuse_call("--format info has no place for the angles of --rotate");
+    if (!arguments.inside.empty() && arguments.format == Format::info)
+      refuse_call("--format info has no place for the parts of --inside");
+    if (std::ranges::count(arguments.inputs, "-") > 0 && arguments.video.frame_size.width == 0)
+      refuse_call("raw frames from - need --frame-size WxH");
+    arguments.tracking.validate();
     check_search(options);
   };
   command.run = [&] { return run_detect(arguments); };

@@ -7,6 +7,7 @@
 #include "detect/rotated.h"
 #include "detect/scores.h"
 #include "detect/upright.h"
+#include "detect/window_follower.h"
 #include "haarrier/error.h"
 #include "model/rewrite.h"
 
@@ -75,7 +76,7 @@ std::vector<std::vector<Detection>> Detector::detect_each(std::span<const Detect
 }
 
 void Detector::run(std::span<const Detector> detectors, GrayView image, const DetectOptions& options,
-                   std::span<std::vector<Detection>> found) {
+                   std::span<std::vector<Detection>> found, WindowFollower* follower) {
   options.validate();
   GrayView mask = options.mask;
   if (!mask.empty() && mask.size() != image.size()) {
@@ -98,7 +99,11 @@ void Detector::run(std::span<const Detector> detectors, GrayView image, const De
     cascades.push_back(
         (extras_in_use(detector.cascade(), options) ? detector.with_extras_ : detector.whole_).get());
   }
-  (within.rotate > 0 ? find_rotated : find_upright)(cascades, image, within, found);
+  if (follower) {
+    follower->find(*cascades[0], image, within, found[0]);
+  } else {
+    (within.rotate > 0 ? find_rotated : find_upright)(cascades, image, within, found);
+  }
   for (size_t i = 0; i < detectors.size(); ++i) {
     finish_detections(detectors[i].cascade(), within, image.size(), found[i]);
     if (options.largest_only && !found[i].empty()) {

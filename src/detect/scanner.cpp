@@ -145,7 +145,8 @@ class TileScan {
 
 }  // namespace
 
-void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int top, int bottom) {
+void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int top, int bottom,
+               int first_column) {
   thread_local Buffer<uint8_t> pixels;
   thread_local std::vector<uint8_t> skips_first;
   const int rows = bottom - top;
@@ -162,8 +163,9 @@ void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int t
   }
   const Size size = scans[0].layer.size;
   const int margin = scans[0].layer.margin;
-  for (int left = 0; left < columns; left += kTileColumns) {
-    const int width = std::min(kTileColumns + window.width - 1, size.width + 2 * margin - left);
+  for (int left = first_column; left < columns; left += kTileColumns) {
+    const int width =
+        std::min(std::min(kTileColumns, columns - left) + window.width - 1, size.width + 2 * margin - left);
     const int height = std::min(rows + window.height - 1, size.height + 2 * margin - top);
     const Rect region{left - margin - ring, top - margin - ring, width + 2 * ring, height + 2 * ring};
     const size_t stride = round_up(region.width, kVectorBytes);

@@ -1,5 +1,6 @@
 #pragma once
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "detect/prepared.h"
@@ -22,6 +23,11 @@ struct Window {
   double sum = 0;  ///< ... and the sum there.
 };
 
+/// By level, then row, then column.
+inline bool comes_before(const Window& a, const Window& b) {
+  return std::tie(a.level, a.corner.y, a.corner.x) < std::tie(b.level, b.corner.y, b.corner.x);
+}
+
 /// One cascade's search of one layer.
 struct Scan {
   const PreparedCascade* prepared;
@@ -31,7 +37,8 @@ struct Scan {
 
 /// Runs scans of the same level and margin on the windows that begin in the rows from `top` up to `bottom`.
 /// `top` must be a multiple of 4, and the rows no more than any of the layouts allows. See DetectOptions for
-/// `mask`.
-void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int top, int bottom);
+/// `mask`. `first_column`, a multiple of 4 too, leaves out the windows before it.
+void scan_rows(GrayView image, GrayView mask, std::span<const Scan> scans, int top, int bottom,
+               int first_column = 0);
 
 }  // namespace haarrier

@@ -1,7 +1,6 @@
 #include "detect/search.h"
 
 #include <mutex>
-#include <tuple>
 
 #include "base/parallel.h"
 
@@ -74,12 +73,9 @@ void search_levels(GrayView image, GrayView mask, std::span<Target> targets, int
   std::mutex mutex;
   parallel_for(jobs.size(), threads, [&](size_t i) { run_job(image, mask, targets, jobs[i], mutex); });
 
-  const auto before = [](const Window& a, const Window& b) {
-    return std::tie(a.level, a.corner.y, a.corner.x) < std::tie(b.level, b.corner.y, b.corner.x);
-  };
   for (Target& target : targets) {
-    if (!std::is_sorted(target.windows.begin(), target.windows.end(), before)) {
-      std::sort(target.windows.begin(), target.windows.end(), before);
+    if (!std::is_sorted(target.windows.begin(), target.windows.end(), comes_before)) {
+      std::sort(target.windows.begin(), target.windows.end(), comes_before);
     }
   }
 }

@@ -1,9 +1,10 @@
 #pragma once
-#include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
-#include "haarrier/detector.h"
+#include "haarrier/objects.h"
 
 namespace haarrier {
 
@@ -12,13 +13,24 @@ enum class DetectionFormat { text, jsonl, csv, info };
 struct DetectionStyle {
   DetectionFormat format = DetectionFormat::text;
   bool with_angle = false;
+  bool with_frames = false;  ///< Some input is a video.
+  bool with_ids = false;
+  std::vector<std::string> part_names;
+};
+
+/// An image, or a frame of a video.
+struct Picture {
+  std::string name;
+  Size size;
+  std::optional<int64_t> frame;
+  double time = 0;
 };
 
 /// What comes before the first image; empty for most formats.
-std::string format_header(DetectionStyle style);
+std::string format_header(const DetectionStyle& style);
 
-/// One image's results, in whole lines.
-std::string format_detections(DetectionStyle style, const std::filesystem::path& image, Size size,
-                              std::span<const Detection> detections);
+/// One picture's results, in whole lines.
+std::string format_detections(const DetectionStyle& style, const Picture& picture,
+                              std::span<const DetectedObject> objects);
 
 }  // namespace haarrier

@@ -1,0 +1,3 @@
+add_executable(haarrier_video_bench main.cpp)
+set_target_properties(haarrier_video_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(haarrier_video_bench PRIVATE haarrier haarrier_internal)

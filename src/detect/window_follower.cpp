@@ -1,0 +1,162 @@
+#include "detect/window_follower.h"
+
+#include "base/parallel.h"
+#include "detect/scores.h"
+
+namespace haarrier {
+namespace {
+
+// As shares of a window's side: how far around a passed window must have been scanned, and how far is scanned
+// if it was not.
+constexpr double kNeighborhood = 0.1;
+constexpr double kReach = 0.2;
+constexpr int kMostRounds = 6;
+constexpr int kLeadFrames = 3;
+
+Rect around_both(const Rect& a, const Rect& b) {
+  const int x = std::min(a.x, b.x);
+  const int y = std::min(a.y, b.y);
+  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+}
+
+// One frame's pyramid, of which more and more is scanned. Areas are of the corners of windows in a layer.
+class PartialScan {
+ public:
+  PartialScan(const PreparedCascade& prepared, GrayView image, const DetectOptions& options)
+      : prepared_(prepared), image_(image), options_(options), window_(prepared.cascade.window) {
+    plan_pyramid(prepared.cascade, image.size(), options, layers_);
+    areas_.resize(layers_.size());
+  }
+
+  int layer_count() const { return static_cast<int>(layers_.size()); }
+  void ask_for_layer(int index) { areas_[index].asked = {all_of(index)}; }
+
+  // Asks for the windows at this place, in the nearest size and `spread` more either way.
+  void ask_around(const Box& box, int spread) {
+    if (layers_.empty()) return;
+    const double size = std::sqrt(box.area() / window_.width / window_.height);
+    const double levels = std::log(size / layers_[0].scale) / std::log(options_.scale_factor);
+    const int nearest = std::clamp(static_cast<int>(std::lrint(levels)), 0, layer_count() - 1);
+    for (int i = std::max(nearest - spread, 0); i <= std::min(nearest + spread, layer_count() - 1); ++i) {
+      const Rect needed = area_around(i, box, kNeighborhood);
+      const auto holds_it = [&](const Rect& area) { return intersect(area, needed) == needed; };
+      if (!needed.empty() && std::ranges::none_of(areas_[i].done, holds_it) &&
+          std::ranges::none_of(areas_[i].asked, holds_it))
+        ask(i, area_around(i, box, kReach));
+    }
+  }
+
+  // Scans what was asked for, and returns the windows that passed there.
+  std::span<const Window> run() {
+    std::vector<Job> jobs;
+    for (int i = 0; i < layer_count(); ++i) {
+      for (const Rect& area : areas_[i].asked) {
+        const int rows = round_up(divide_up(area.height, divide_up(area.height, prepared_.layout.rows)), 4);
+        for (int top = area.y; top < area.bottom(); top += rows)
+          jobs.push_back({i, intersect(area, {area.x, top, area.width, rows})});
+        areas_[i].done.push_back(area);
+      }
+      areas_[i].asked.clear();
+    }
+    parallel_for(jobs.size(), options_.threads, [&](size_t i) {
+      Job& job = jobs[i];
+      Scan scan{&prepared_, layers_[job.layer], &job.found};
+      scan.layer.positions.width = job.area.right();
+      scan_rows(image_, options_.mask, {&scan, 1}, job.area.y, job.area.bottom(), job.area.x);
+    });
+    const size_t before = windows_.size();
+    for (const Job& job : jobs) windows_.insert(windows_.end(), job.found.begin(), job.found.end());
+    return std::span(windows_).subspan(before);
+  }
+
+  // Each that passed, once, in a full scan's order.
+  std::span<const Window> windows() {
+    std::ranges::sort(windows_, comes_before);
+    const auto repeats = std::ranges::unique(windows_, [](const Window& a, const Window& b) {
+      return a.level == b.level && a.corner == b.corner;
+    });
+    windows_.erase(repeats.begin(), repeats.end());
+    return windows_;
+  }
+
+ private:
+  struct Areas {
+    std::vector<Rect> done;
+    std::vector<Rect> asked;
+  };
+  struct Job {
+    int layer;
+    Rect area;
+    std::vector<Window> found;
+  };
+
+  Rect all_of(int index) const {
+    return {0, 0, std::max(layers_[index].positions.width, 1), std::max(layers_[index].positions.height, 1)};
+  }
+
+  Rect area_around(int index, const Box& box, double reach) const {
+    const Layer& layer = layers_[index];
+    const auto span = [&](double middle, int side) {
+      const double corner = middle / layer.scale - side / 2.0 + layer.margin;
+      const int first = std::max(0, static_cast<int>(corner - reach * side)) / 4 * 4;
+      return std::pair(first, static_cast<int>(corner + reach * side) + 1 - first);
+    };
+    const auto [x, width] = span(box.x + box.width / 2, window_.width);
+    const auto [y, height] = span(box.y + box.height / 2, window_.height);
+    return intersect({x, y, width, height}, all_of(index));
+  }
+
+  // Joins areas that are cheaper to scan as one.
+  void ask(int index, Rect area) {
+    const auto cost = [&](const Rect& r) { return (r.width + window_.width) * (r.height + window_.height); };
+    std::vector<Rect>& asked = areas_[index].asked;
+    while (std::erase_if(asked, [&](const Rect& other) {
+      const Rect both = around_both(area, other);
+      if (cost(both) > cost(area) + cost(other)) return false;
+      area = both;
+      return true;
+    })) {
+    }
+    asked.push_back(area);
+  }
+
+  const PreparedCascade& prepared_;
+  GrayView image_;
+  const DetectOptions& options_;
+  Size window_;
+  std::vector<Layer> layers_;
+  std::vector<Areas> areas_;
+  std::vector<Window> windows_;
+};
+
+}  // namespace
+
+void WindowFollower::prepare(int interval, std::span<const Box> expected) {
+  interval_ = interval;
+  expected_.assign(expected.begin(), expected.end());
+}
+
+void WindowFollower::find(const PreparedCascade& prepared, GrayView image, const DetectOptions& options,
+                          std::vector<Detection>& found) {
+  PartialScan scan(prepared, image, options);
+  turn_ += 3;
+  for (int i = static_cast<int>(turn_ % interval_); i < scan.layer_count(); i += interval_)
+    scan.ask_for_layer(i);
+  for (const Box& box : expected_) scan.ask_around(box, 2);
+  for (const Lead& lead : leads_) scan.ask_around(lead.box, 1);
+  for (int round = 0; round < kMostRounds; ++round) {
+    for (const Window& window : scan.run()) scan.ask_around(to_box(window.box), 1);
+  }
+
+  std::vector<Proposal> proposals;
+  make_proposals(prepared.cascade, image, scan.windows(), options, proposals);
+  rank_proposals(proposals, scoring_for(prepared.cascade, options), options.grouping, found);
+
+  std::erase_if(leads_, [&](Lead& lead) {
+    return --lead.frames_left == 0 ||
+           std::ranges::any_of(found, [&](const Detection& d) { return iou(to_box(d.box), lead.box) > 0.4; });
+  });
+  for (const Detection& detection : found) leads_.push_back({to_box(detection.box), kLeadFrames});
+}
+
+}  // namespace haarrier

@@ -1,0 +1,103 @@
+#include "io/video/child.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "haarrier/error.h"
+#include "io/text.h"
+
+namespace haarrier {
+namespace {
+
+[[noreturn]] void fail_to_start(const std::string& program, int code) {
+  if (code == ENOENT) {
+    throw Error("", fmt::format("video needs the program {}, which is not on the PATH", program),
+                "install ffmpeg; on Debian or Ubuntu: sudo apt-get install ffmpeg");
+  }
+  throw Error("", fmt::format("cannot start {}: {}", program, std::generic_category().message(code)),
+              "check its installation, and the limits on processes and open files");
+}
+
+}  // namespace
+
+Channel::~Channel() {
+  if (number_ >= 0) close(number_);
+}
+
+Pipe::Pipe() {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) fail_to_start("ffmpeg", errno);
+  reading = Channel(ends[0]);
+  writing = Channel(ends[1]);
+}
+
+Child::Child(const std::vector<std::string>& words, int input, int output, int errors) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  int stream = 0;
+  for (const int source : {input, output, errors}) {
+    source < 0 ? posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0)
+               : posix_spawn_file_actions_adddup2(&actions, source, stream);
+    ++stream;
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  std::vector<char*> arguments(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) arguments[i] = const_cast<char*>(words[i].c_str());
+  const int failure = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) fail_to_start(words[0], failure);
+}
+
+Child::~Child() {
+  if (!status_) kill(-id_, SIGKILL);
+  wait();
+}
+
+int Child::wait() {
+  if (status_) return *status_;
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status_.emplace(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+}
+
+Consumer::Consumer(const std::vector<std::string>& words) : errors_(std::tmpfile()) {
+  // Unlike a pipe, a socket can be written without the risk of SIGPIPE.
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail_to_start(words[0], errno);
+  input_ = Channel(ends[0]);
+  const Channel theirs(ends[1]);
+  child_.emplace(words, theirs.number(), -1, errors_ ? fileno(errors_.get()) : -1);
+}
+
+bool Consumer::send(std::span<const uint8_t> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = ::send(input_.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    if (sent > 0) bytes = bytes.subspan(sent);
+  }
+  return true;
+}
+
+std::optional<std::string> Consumer::finish() {
+  shutdown(input_.number(), SHUT_WR);
+  const int status = child_->wait();
+  std::string said(300, '\0');
+  said.resize(errors_ ? std::max<ssize_t>(0, pread(fileno(errors_.get()), said.data(), said.size(), 0)) : 0);
+  // Some versions end with status 0 though they could not complete the file.
+  if (status == 0 && said.find("Error ") == std::string::npos) return {};
+  return said.empty() ? fmt::format("it ended with status {}", status)
+                      : std::string(trim(split_lines(said)[0]));
+}
+
+}  // namespace haarrier
