@@ -1,13 +1,78 @@
 #include "image/color.h"
 
-#include "haarrier/image.h"
+#include "base/kernel.h"
+#include "haarrier/color.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "image/color.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace haarrier::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+void gray_row(const uint8_t* red, ptrdiff_t pixel_stride, ptrdiff_t channel_stride, size_t count,
+              uint8_t* gray) {
+  constexpr int kRed = 9798, kGreen = 19235, kBlue = 3735, kBits = 15, kHalf = 1 << (kBits - 1);
+  size_t x = 0;
+#if HAARRIER_VECTORS
+  const hn::ScalableTag<int32_t> d;
+  const hn::Rebind<uint8_t, decltype(d)> bytes;
+  const bool red_first = channel_stride == 1;
+  if ((red_first || channel_stride == -1) && (pixel_stride == 3 || pixel_stride == 4)) {
+    const uint8_t* start = red_first ? red : red - 2;
+    const auto first_weight = hn::Set(d, red_first ? kRed : kBlue);
+    const auto third_weight = hn::Set(d, red_first ? kBlue : kRed);
+    // The last pixel is left to the plain loop, as it may have no fourth byte.
+    for (; x + hn::Lanes(d) < count; x += hn::Lanes(d)) {
+      hn::Vec<decltype(bytes)> first, green, third, unused;
+      if (pixel_stride == 3) {
+        hn::LoadInterleaved3(bytes, start + 3 * x, first, green, third);
+      } else {
+        hn::LoadInterleaved4(bytes, start + 4 * x, first, green, third, unused);
+      }
+      auto sum = hn::Add(hn::Mul(hn::PromoteTo(d, green), hn::Set(d, kGreen)), hn::Set(d, kHalf));
+      sum = hn::Add(sum, hn::Mul(hn::PromoteTo(d, first), first_weight));
+      sum = hn::Add(sum, hn::Mul(hn::PromoteTo(d, third), third_weight));
+      hn::StoreU(hn::DemoteTo(bytes, hn::ShiftRight<kBits>(sum)), bytes, gray + x);
+    }
+  }
+#endif
+  for (; x < count; ++x) {
+    const uint8_t* pixel = red + static_cast<ptrdiff_t>(x) * pixel_stride;
+    gray[x] =
+        (kRed * pixel[0] + kGreen * pixel[channel_stride] + kBlue * pixel[2 * channel_stride] + kHalf) >>
+        kBits;
+  }
+}
+
+}  // namespace haarrier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace haarrier {
+namespace {
+
+ColorView red_first(ColorView image) {
+  if (image.order == ChannelOrder::rgb || image.pixels == nullptr) return image;
+  image.pixels += 2 * image.channel_stride;
+  image.channel_stride = -image.channel_stride;
+  return image;
+}
+
+}  // namespace
 
 void rgb_to_gray(const uint8_t* rgb, size_t count, uint8_t* gray) {
-  for (size_t i = 0; i < count; ++i, rgb += 3) {
-    gray[i] = (9798 * rgb[0] + 19235 * rgb[1] + 3735 * rgb[2] + 16384) >> 15;
-  }
+  HAARRIER_KERNEL(gray_row)(rgb, 3, 1, count, gray);
+}
+
+GrayImage copy_as_gray(const ColorView& image) {
+  const ColorView in = red_first(image);
+  GrayImage gray({in.width, in.height});
+  for (int y = 0; y < in.height; ++y) HAARRIER_KERNEL(gray_row)
+  (in.pixels + y * in.stride, in.pixel_stride, in.channel_stride, in.width, gray.row(y));
+  return gray;
 }
 
 GrayImage to_gray(const RgbImage& image) {
@@ -16,12 +81,23 @@ GrayImage to_gray(const RgbImage& image) {
   return gray;
 }
 
-RgbImage to_rgb(GrayView image) {
-  RgbImage rgb(image.size());
-  for (int y = 0; y < image.height; ++y) {
-    for (int x = 0; x < image.width; ++x) std::fill_n(rgb.row(y) + 3 * x, 3, image.row(y)[x]);
+RgbImage copy_as_rgb(const ColorView& image) {
+  const ColorView in = red_first(image);
+  RgbImage rgb({in.width, in.height});
+  uint8_t* out = rgb.pixels.data();
+  for (int y = 0; y < in.height; ++y) {
+    for (int x = 0; x < in.width; ++x) {
+      const uint8_t* pixel = in.pixels + y * in.stride + x * in.pixel_stride;
+      for (int channel = 0; channel < 3; ++channel) *out++ = pixel[channel * in.channel_stride];
+    }
   }
   return rgb;
 }
 
+RgbImage to_rgb(GrayView image) {
+  return copy_as_rgb({image.pixels, image.width, image.height, static_cast<ptrdiff_t>(image.stride),
+                      ChannelOrder::rgb, /*pixel_stride=*/1, /*channel_stride=*/0});
+}
+
 }  // namespace haarrier
+#endif
