@@ -9,7 +9,26 @@ macro(haarrier_need found package)
   endif()
 endmacro()
 
-find_package(Threads REQUIRED)
+# The library is static, so a program that links it links these too. Each macro also notes its search in
+# HAARRIER_SEARCHES, for the installed CMake package to repeat.
+set(HAARRIER_SEARCHES "")
+macro(haarrier_find_linked package name)
+  find_package(${name} ${ARGN} QUIET)
+  haarrier_need(${name}_FOUND ${package})
+  string(JOIN " " search ${name} ${ARGN})
+  string(APPEND HAARRIER_SEARCHES "find_dependency(${search})\n")
+endmacro()
+
+# The same through pkg-config. The target is PkgConfig::haarrier_<name>.
+macro(haarrier_find_linked_module package name)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(haarrier_${name} QUIET IMPORTED_TARGET ${name})
+  endif()
+  haarrier_need(haarrier_${name}_FOUND ${package})
+  string(APPEND HAARRIER_SEARCHES "haarrier_find_module(${name})\n")
+endmacro()
+
+haarrier_find_linked(libc6-dev Threads)
 
 # Headers only: loading Highway's shared library takes as long as scanning a photo.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
@@ -23,37 +42,34 @@ if(HAARRIER_DETECTOR_ONLY)
   target_compile_definitions(haarrier_fmt INTERFACE FMT_HEADER_ONLY)
   set(HAARRIER_FMT haarrier_fmt)
 else()
-  find_package(fmt QUIET)
-  haarrier_need(fmt_FOUND libfmt-dev)
+  haarrier_find_linked(libfmt-dev fmt)
   set(HAARRIER_FMT fmt::fmt)
 
   find_package(CLI11 QUIET)
   haarrier_need(CLI11_FOUND libcli11-dev)
-  find_package(pugixml QUIET)
-  haarrier_need(pugixml_FOUND libpugixml-dev)
-  find_package(Iconv REQUIRED)
   find_package(nlohmann_json QUIET)
   haarrier_need(nlohmann_json_FOUND nlohmann-json3-dev)
-  find_package(ZLIB QUIET)
-  haarrier_need(ZLIB_FOUND zlib1g-dev)
-  find_package(JPEG QUIET)
-  haarrier_need(JPEG_FOUND libjpeg-dev)
-  find_package(PNG QUIET)
-  haarrier_need(PNG_FOUND libpng-dev)
-  find_package(TIFF 4.5 QUIET)
-  haarrier_need(TIFF_FOUND libtiff-dev)
-  find_package(PkgConfig QUIET)
-  haarrier_need(PKG_CONFIG_FOUND pkg-config)
-  if(PKG_CONFIG_FOUND)
-    pkg_check_modules(WEBP QUIET IMPORTED_TARGET libwebp libwebpdemux)
-    pkg_check_modules(EXIF QUIET IMPORTED_TARGET libexif)
-  endif()
-  haarrier_need(WEBP_FOUND libwebp-dev)
-  haarrier_need(EXIF_FOUND libexif-dev)
 
+  haarrier_find_linked(libpugixml-dev pugixml)
+  haarrier_find_linked(libc6-dev Iconv)
+  haarrier_find_linked(zlib1g-dev ZLIB)
+  haarrier_find_linked(libjpeg-dev JPEG)
+  haarrier_find_linked(libpng-dev PNG)
+  haarrier_find_linked(libtiff-dev TIFF 4.5)
+  haarrier_find_linked(pkg-config PkgConfig)
+  haarrier_find_linked_module(libwebp-dev libwebp)
+  haarrier_find_linked_module(libwebp-dev libwebpdemux)
+  haarrier_find_linked_module(libexif-dev libexif)
+
+  # One that has only headers goes in $<BUILD_INTERFACE:>, so that the library's users need not have it.
   set(HAARRIER_FORMAT_LIBRARIES
-      pugixml::pugixml Iconv::Iconv
-      nlohmann_json::nlohmann_json ZLIB::ZLIB JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::WEBP PkgConfig::EXIF)
+      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml Iconv::Iconv ZLIB::ZLIB JPEG::JPEG PNG::PNG
+      TIFF::TIFF PkgConfig::haarrier_libwebp PkgConfig::haarrier_libwebpdemux PkgConfig::haarrier_libexif)
+endif()
+
+if(HAARRIER_PYTHON)
+  find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+  haarrier_need(Python_FOUND python3-dev)
 endif()
 
 if(HAARRIER_TESTS)
@@ -78,7 +94,9 @@ if(HAARRIER_TESTS)
 endif()
 
 if(missing)
+  list(REMOVE_DUPLICATES missing)
   list(JOIN missing " " missing)
   message(FATAL_ERROR "These libraries are missing (by their Debian names):\n  ${missing}\n"
-                      "On Debian or Ubuntu:\n  sudo apt-get install ${missing}\n")
+                      "On Debian or Ubuntu:\n  sudo apt-get install ${missing}\n"
+                      "Elsewhere, or without root, environment.yml lists conda-forge's packages.\n")
 endif()

@@ -7,6 +7,20 @@
 #include <optional>
 
 namespace haarrier::cli {
+namespace {
+
+FlagOutline outline(const CLI::Option& option) {
+  FlagOutline flag{.help = option.get_description(), .takes_value = option.get_items_expected_max() > 0};
+  for (const std::string& name : option.get_snames()) flag.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) flag.names.push_back("--" + name);
+  // Forms such as "N|WxH" start with a capital; choices do not.
+  const std::string form = option.get_type_name();
+  flag.takes_path = form == "TEXT" || form.starts_with("FILE");
+  if (!form.empty() && std::islower(form[0]) != 0) flag.choices = CLI::detail::split(form, '|');
+  return flag;
+}
+
+}  // namespace
 
 Flag& Flag::required() {
   option_->required();
@@ -65,6 +79,15 @@ Flag Command::add_word(const std::string& name, const std::vector<std::string>& 
     choose(word - words.begin());
   };
   return add_parsed(name, fmt::format("{}", fmt::join(words, "|")), read, help);
+}
+
+std::vector<CommandOutline> Command::outline_all() const {
+  std::vector<CommandOutline> commands;
+  for (const CLI::App* app : app_.get_parent()->get_subcommands({})) {
+    commands.push_back({app->get_name(), app->get_description()});
+    for (const CLI::Option* option : app->get_options()) commands.back().flags.push_back(outline(*option));
+  }
+  return commands;
 }
 
 void refuse_call(const std::string& cause) { throw CLI::ValidationError(cause); }

@@ -26,6 +26,21 @@ class Flag {
   CLI::Option* option_;
 };
 
+/// A flag as it was declared.
+struct FlagOutline {
+  std::vector<std::string> names;  ///< With their dashes; none if it is positional.
+  std::string help;
+  bool takes_value = false;
+  bool takes_path = false;
+  std::vector<std::string> choices;
+};
+
+struct CommandOutline {
+  std::string name;
+  std::string purpose;
+  std::vector<FlagOutline> flags;
+};
+
 /// Where a command declares its arguments and its work. It keeps CLI11, which is slow to compile, in one
 /// file.
 class Command {
@@ -55,6 +70,9 @@ class Command {
     return add_word(
         name, words, [&target, choices](size_t i) { target = choices[i].second; }, help);
   }
+
+  /// What this command and all the others have declared.
+  std::vector<CommandOutline> outline_all() const;
 
   /// Sees the arguments together. An Error from it makes this a wrong call.
   std::function<void()> check = [] {};

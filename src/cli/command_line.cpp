@@ -30,13 +30,14 @@ constexpr Entry kCommands[] = {
      declare_inspect},
     {"convert", "Write a cascade in another format, if that keeps its meaning", "old.xml new.json.gz",
      declare_convert},
+    {"completions", "Print a script with which a shell completes these commands",
+     "bash > ~/.local/share/bash-completion/completions/haarrier", declare_completions},
 };
 
 int parse_and_run(int argc, const char* const* argv) {
   CLI::App app("Trains and runs boosted cascade detectors.", "haarrier");
-  app.footer(
-      "OpenCV's tools, with their own flags:\n  createsamples, traincascade, haartraining, performance, "
-      "convert_cascade, visualisation\n\nStart with: haarrier demo");
+  app.footer(fmt::format("OpenCV's tools, with their own flags:\n  {}\n\nStart with: haarrier demo",
+                         fmt::join(kOpenCvTools, ", ")));
   app.set_version_flag("--version", [] {
     return fmt::format("haarrier {} ({})", HAARRIER_VERSION, simd_name(active_simd()));
   });

@@ -1,4 +1,6 @@
 #pragma once
+#include <array>
+
 #include "cli/command.h"
 
 // Each of these has a file, in which it declares its arguments and its work.
@@ -10,5 +12,10 @@ void declare_detect(Command& command);
 void declare_eval(Command& command);
 void declare_inspect(Command& command);
 void declare_convert(Command& command);
+void declare_completions(Command& command);
+
+/// These read their own flags; see tools/.
+inline constexpr std::array kOpenCvTools = {"createsamples", "traincascade",    "haartraining",
+                                            "performance",   "convert_cascade", "visualisation"};
 
 }  // namespace haarrier::cli
