@@ -33,6 +33,8 @@ struct TrainProgress {
 struct Trained;
 
 struct TrainOptions {
+  static constexpr int kDeepestTree = 8;
+
   /// The smallest object that the model can find, and the detail in which it sees any. Unset, it follows the
   /// boxes' shape.
   std::optional<Size> window;

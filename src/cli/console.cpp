@@ -24,15 +24,26 @@ class ProgressLine {
 
   void show(const TrainProgress& progress) {
     const double now = clock_.seconds();
+    // The time left is judged from the work seen here, without reading the images or what a checkpoint held.
+    if (!first_ && progress.done > 0) first_ = {now, progress.done};
     if (now - shown_at_ < (redraws_ ? 0.1 : 5)) return;
     shown_at_ = now;
-    std::string line = fmt::format("{:3.0f}%  stage {}, {} trees, {}", 100 * progress.done,
-                                   progress.stages + 1, progress.trees, progress.activity);
-    if (progress.done > 0.02) line += "; about " + duration(now / progress.done - now) + " left";
+    std::string line(progress.activity);
+    if (first_) {
+      line = fmt::format("{:3.0f}%  stage {}, {} trees, {}", 100 * progress.done, progress.stages + 1,
+                         progress.trees, line);
+      if (const double since = progress.done - first_->done; since > 0.02)
+        line += "; about " + duration((now - first_->seconds) / since * (1 - progress.done)) + " left";
+    }
     print_message(redraws_ ? "\r" + line + "\033[K" : line + '\n');
   }
 
  private:
+  struct Moment {
+    double seconds;
+    double done;
+  };
+
   static std::string duration(double seconds) {
     return seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60);
   }
@@ -40,6 +51,7 @@ class ProgressLine {
   bool redraws_ = isatty(STDERR_FILENO) != 0;
   Stopwatch clock_;
   double shown_at_ = 0;
+  std::optional<Moment> first_;
 };
 
 }  // namespace

@@ -1,28 +1,80 @@
 #include <fmt/core.h>
 
+#include <charconv>
+#include <cmath>
+
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/console.h"
+#include "cli/interrupt.h"
 #include "haarrier/cascade_file.h"
+#include "io/file.h"
+#include "io/text.h"
 #include "report/summaries.h"
 
 namespace haarrier::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct TrainArguments {
   TrainingFiles files;
-  std::filesystem::path output;
+  fs::path output;
   TrainOptions options;
 };
 
+// "512M", "1.5 GB" or "2GiB". A bare number is in megabytes, as in OpenCV's tools.
+uint64_t read_memory(const std::string& text) {
+  constexpr std::string_view kUnits = "kmgt";
+  double number = 0;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  std::string unit = lower_case(trim(end));
+  if (unit.empty()) unit += 'm';
+  const size_t power = kUnits.find(unit[0]);
+  const bool is_known = power != std::string_view::npos &&
+                        (unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib");
+  const double bytes = is_known ? number * std::pow(1024.0, static_cast<double>(power + 1)) : 0;
+  if (!(bytes >= 1)) refuse_call(fmt::format("--memory: {} is not an amount such as 500M or 4G", text));
+  return static_cast<uint64_t>(std::min(bytes, 1e18));
+}
+
+// NAME.interrupted.xml for NAME.xml, and likewise with .gz.
+fs::path interrupted_name(const fs::path& output) {
+  fs::path stem = output.stem();
+  if (lower_case(output.extension().native()) == ".gz") stem = stem.stem();
+  return output.parent_path() / output.filename().string().insert(stem.native().size(), ".interrupted");
+}
+
 int run_train(TrainArguments& arguments) {
-  check_cascade_destination(arguments.output);
-  arguments.files.outputs = {arguments.output};
-  const Trained trained = with_progress(
-      arguments.options, [&](const TrainOptions& options) { return train(arguments.files, options); });
-  save_cascade(trained.cascade, arguments.output);
-  print_result(describe(trained) + fmt::format("Wrote {}\n", arguments.output.string()));
-  return 0;
+  const fs::path& output = arguments.output;
+  check_cascade_destination(output);
+  // A model made in haste never takes the place of an earlier one.
+  const fs::path hasty_output = is_file(output) ? interrupted_name(output) : output;
+  const auto place_of = [&](const Trained& trained) {
+    return trained.summary.stopped_early ? hasty_output : output;
+  };
+  TrainOptions& options = arguments.options;
+  options.checkpoint = output.native() + ".checkpoint";
+  arguments.files.outputs = {output, hasty_output, options.checkpoint};
+  options.on_trained = [&](const Trained& trained) { save_cascade(trained.cascade, place_of(trained)); };
+  const DeferredInterrupt interrupt;
+  options.should_stop = DeferredInterrupt::has_come;
+
+  Trained trained;
+  try {
+    trained =
+        with_progress(options, [&](const TrainOptions& shown) { return train(arguments.files, shown); });
+  } catch (const Error& error) {
+    if (!DeferredInterrupt::has_come()) throw;
+    print_error(error);
+    return DeferredInterrupt::kStatus;
+  }
+  print_result(describe(trained) + fmt::format("Wrote {}\n", place_of(trained).native()));
+  if (!trained.summary.stopped_early) return 0;
+  if (hasty_output != output)
+    print_notes({{fmt::format("the earlier {} is left as it was", output.native())}});
+  if (is_file(options.checkpoint)) print_notes({{"to go on from here, run the same command again"}});
+  return DeferredInterrupt::kStatus;
 }
 
 }  // namespace
@@ -59,6 +111,9 @@ void declare_train(Command& command) {
   command.add_choice<bool>("--refiner", options.refiner, {{"yes", true}, {"no", false}},
                            "Whether to add a second, closer look at each box (default: yes)");
   command.add("--min-score", options.min_score, "The model's threshold (default: the one with the best F1)");
+  command.add_parsed(
+      "--memory", "SIZE", [&](const std::string& text) { options.memory = read_memory(text); },
+      "The most to use, such as 500M or 4G (default: half of the machine's or container's)");
   add_seed(command, options.seed);
   add_threads(command, options.threads);
   command.check = [&] { options.validate(); };

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -66,37 +68,96 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
-/// A hidden file beside `path`, which either takes its place or is removed.
+constexpr std::string_view kDraftStart = ".haarrier-";
+constexpr std::string_view kDraftEnd = ".tmp";
+
+// Writing past this limit would end the program with a signal.
+bool exceeds_size_limit(size_t size) {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur;
+}
+
+/// A new file beside `path`, which either takes its place or is removed. Where the system allows, it has no
+/// name until it is whole, so that a kill leaves nothing. Elsewhere it is hidden, and locked while in use.
 class Draft {
  public:
   explicit Draft(const fs::path& path) : path_(path), target_(path) {
     std::error_code missing;
     if (fs::path real = fs::canonical(path, missing); !missing) target_ = std::move(real);
     if (!target_.has_filename() || fs::is_directory(target_, missing)) fail_to_write(path, EISDIR);
-    static std::atomic<unsigned> drafts{0};
-    do {
-      draft_ = target_.parent_path() / fmt::format(".haarrier-{}-{}.tmp", getpid(), drafts++);
-      file_.number = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    } while (file_.number < 0 && errno == EEXIST);
-    if (file_.number < 0) fail_to_write(path, errno);
+#ifdef O_TMPFILE
+    if (is_folder("/proc/self/fd"))
+      file_.number = open(folder().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+#endif
+    if (file_.number < 0) {
+      take_name([&](const char* name) {
+        return file_.number = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      });
+    }
+    flock(file_.number, LOCK_EX | LOCK_NB);
   }
-  ~Draft() { unlink(draft_.c_str()); }
+  ~Draft() {
+    if (!name_.empty()) unlink(name_.c_str());
+  }
+
+  fs::path folder() const { return target_.has_parent_path() ? target_.parent_path() : "."; }
+
+  void write(std::string_view bytes) const {
+    if (exceeds_size_limit(bytes.size())) fail_to_write(path_, EFBIG);
+    if (!write_all(file_.number, bytes)) fail_to_write(path_, errno);
+  }
 
   void publish(std::string_view bytes) {
     // Some file systems have no permissions to keep, so a failure here is no fault.
     if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(file_.number, old.st_mode & 0777);
-    if (!write_all(file_.number, bytes) || fsync(file_.number) != 0 ||
-        rename(draft_.c_str(), target_.c_str()) != 0) {
-      fail_to_write(path_, errno);
+    write(bytes);
+    if (fsync(file_.number) != 0) fail_to_write(path_, errno);
+    if (name_.empty()) {
+      const std::string nameless = fmt::format("/proc/self/fd/{}", file_.number);
+      const auto link_as = [&](const char* name) {
+        return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+      };
+      if (link_as(target_.c_str()) == 0) return;
+      take_name(link_as);
     }
+    if (rename(name_.c_str(), target_.c_str()) != 0) fail_to_write(path_, errno);
+    name_.clear();
   }
 
  private:
+  template <typename Create>
+  void take_name(const Create& create) {
+    static std::atomic<unsigned> drafts{0};
+    while (name_.empty()) {
+      fs::path name = folder() / fmt::format("{}{}-{}{}", kDraftStart, getpid(), drafts++, kDraftEnd);
+      if (create(name.c_str()) >= 0) {
+        name_ = std::move(name);
+      } else if (errno != EEXIST) {
+        fail_to_write(path_, errno);
+      }
+    }
+  }
+
   fs::path path_;
   fs::path target_;
-  fs::path draft_;
+  fs::path name_;
   Descriptor file_{-1};
 };
+
+// Those that a killed program left. An empty one may be so new that it is not locked yet.
+void remove_abandoned_drafts(const fs::path& folder) {
+  constexpr time_t kSecondsToLock = 10;
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure); entry != fs::directory_iterator();
+       entry.increment(failure)) {
+    const std::string name = entry->path().filename();
+    if (!name.starts_with(kDraftStart) || !name.ends_with(kDraftEnd)) continue;
+    const Descriptor file(open(entry->path().c_str(), O_WRONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
+    struct stat status {};
+    if (fstat(file.number, &status) != 0 || flock(file.number, LOCK_EX | LOCK_NB) != 0) continue;
+    if (status.st_size > 0 || time(nullptr) - status.st_mtime > kSecondsToLock) unlink(entry->path().c_str());
+  }
+}
 
 bool is_device_or_pipe(const fs::path& path) {
   std::error_code missing;
@@ -150,6 +211,10 @@ void write_file(const fs::path& path, std::string_view bytes) {
 void check_writable(const fs::path& path) {
   if (!is_device_or_pipe(path)) {
     const Draft trial(path);
+    trial.write("?");  // A full disk still takes an empty file.
+    // Once for a run of files in one folder.
+    thread_local fs::path tidied;
+    if (std::exchange(tidied, trial.folder()) != trial.folder()) remove_abandoned_drafts(tidied);
   } else if (access(path.c_str(), W_OK) != 0) {
     fail_to_write(path, errno);
   }

@@ -34,7 +34,8 @@ class MappedFile {
 /// Replaces the file whole or not at all. A link is followed; a device or pipe is written directly.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Throws now, before any long work, if write_file could not create `path`. Leaves nothing behind.
+/// Throws now, before any long work, if write_file could not create `path`. Leaves nothing behind, and
+/// clears the folder of any temporary files that a killed writer left.
 void check_writable(const std::filesystem::path& path);
 
 /// Calls `work`, and names `file` in those of its problems that have no place yet.

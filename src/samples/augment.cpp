@@ -2,9 +2,17 @@
 
 #include <cmath>
 
-#include "image/warp.h"
-
 namespace haarrier {
+namespace {
+
+int choose_bend(double gamma, Random& random) { return static_cast<int>(256 * random.within(gamma)); }
+
+// A parabola through black and white.
+void apply_bend(int bend, GrayImage& patch) {
+  for (uint8_t& pixel : patch.pixels) pixel += bend * pixel * (255 - pixel) / 65536;
+}
+
+}  // namespace
 
 Box fit_to_window(const Box& box, Size window, int margin, Size image) {
   const double scale = std::min({std::sqrt(box.area() / window.width / window.height),
@@ -27,17 +35,19 @@ Box jitter(const Box& box, const Augmentation& augmentation, Random& random) {
 }
 
 void bend_tones(double gamma, Random& random, GrayImage& patch) {
-  // A parabola through black and white.
-  const auto bend = static_cast<int>(256 * random.within(gamma));
-  for (uint8_t& pixel : patch.pixels) pixel += bend * pixel * (255 - pixel) / 65536;
+  apply_bend(choose_bend(gamma, random), patch);
 }
 
-void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random,
-               GrayImage& patch) {
-  Placement placement = place_over(jitter(box, augmentation, random), patch.size());
+Copy choose_copy(const Box& box, const Augmentation& augmentation, Size size, Random& random) {
+  Placement placement = place_over(jitter(box, augmentation, random), size);
   if (augmentation.mirror && random.chance(0.5)) placement.column_dx *= -1;
-  warp(image, turned(placement, random.within(augmentation.degrees)), patch.size(), patch.pixels.data());
-  bend_tones(augmentation.gamma, random, patch);
+  placement = turned(placement, random.within(augmentation.degrees));
+  return {placement, choose_bend(augmentation.gamma, random)};
+}
+
+void draw_copy(GrayView image, const Copy& copy, GrayImage& patch) {
+  warp(image, copy.placement, patch.size(), patch.pixels.data());
+  apply_bend(copy.bend, patch);
 }
 
 }  // namespace haarrier

@@ -1,6 +1,7 @@
 #pragma once
 #include "base/random.h"
 #include "haarrier/image.h"
+#include "image/warp.h"
 
 namespace haarrier {
 
@@ -28,8 +29,14 @@ Box jitter(const Box& box, const Augmentation& augmentation, Random& random);
 /// Makes the middle greys lighter or darker at random. See Augmentation::gamma.
 void bend_tones(double gamma, Random& random, GrayImage& patch);
 
-/// Fills `patch` with a random copy of what lies in `box`.
-void draw_copy(GrayView image, const Box& box, const Augmentation& augmentation, Random& random,
-               GrayImage& patch);
+/// One copy of an object, chosen but not yet drawn.
+struct Copy {
+  Placement placement;
+  int bend = 0;  ///< Of the tone curve.
+};
+
+/// A random copy of what lies in `box`, for a patch of this size.
+Copy choose_copy(const Box& box, const Augmentation& augmentation, Size size, Random& random);
+void draw_copy(GrayView image, const Copy& copy, GrayImage& patch);
 
 }  // namespace haarrier

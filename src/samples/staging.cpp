@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/parallel.h"
 #include "haarrier/error.h"
 #include "image/cutout.h"
 #include "image/warp.h"
@@ -34,9 +33,10 @@ Rect opaque_part(GrayView alpha) {
 }
 
 // A random part of a random background, if there are any; a generated one now and then regardless.
-GrayImage backdrop(std::span<const Scene> backgrounds, Random& random) {
+GrayImage backdrop(std::span<const LazyScene* const> backgrounds, Random& random) {
   if (backgrounds.empty() || random.chance(0.3)) return draw_background(kSceneSize, Random(random.next()));
-  const GrayImage& source = backgrounds[random.below(backgrounds.size())].image;
+  const auto pixels = backgrounds[random.below(backgrounds.size())]->image();
+  const GrayImage& source = *pixels;
   const double scale = random.uniform(0.5, 1) * std::min(1.0 * source.width / kSceneSize.width,
                                                          1.0 * source.height / kSceneSize.height);
   const double width = scale * kSceneSize.width;
@@ -73,54 +73,63 @@ void try_to_paste(const Cutout& cutout, Scene& scene, Random& random) {
 
 }  // namespace
 
-std::vector<Scene> stage_backgrounds(double pixels, Size window, Random random, int threads) {
+std::vector<LazyScene> stage_backgrounds(double pixels, Size window, Random random) {
   const Size size{std::max(kSceneSize.width, 2 * window.width),
                   std::max(kSceneSize.height, 2 * window.height)};
-  const auto count = static_cast<size_t>(std::ceil(pixels / size.width / size.height));
-  std::vector<Scene> scenes(count);
-  parallel_for(count, threads, [&](size_t i) {
-    Random own = random.fork(i);
-    scenes[i] = {draw_background(size, Random(own.next())), {}, true};
-    photograph(scenes[i].image, own);
-  });
+  std::vector<LazyScene> scenes(static_cast<size_t>(std::ceil(pixels / size.width / size.height)),
+                                {.size = size, .is_background = true});
+  for (size_t i = 0; i < scenes.size(); ++i) {
+    scenes[i].make = [size, start = random.fork(i)] {
+      Random own = start;
+      GrayImage image = draw_background(size, Random(own.next()));
+      photograph(image, own);
+      return image;
+    };
+  }
   return scenes;
 }
 
-std::vector<Scene> stage_picture(GrayView picture, GrayView alpha, std::span<const Scene> backgrounds,
-                                 size_t count, Random random, int threads) {
+std::vector<LazyScene> stage_picture(GrayView picture, GrayView alpha, std::span<const LazyScene> backgrounds,
+                                     size_t count, Random random, const Workers& workers) {
   const Rect part = alpha.empty() ? picture.bounds() : opaque_part(alpha);
   const Cutout cutout(picture.crop(part), alpha.empty() ? alpha : alpha.crop(part));
-  std::vector<Scene> scenes(count);
-  parallel_for(count, threads, [&](size_t i) {
+  std::vector<const LazyScene*> empty;
+  for (const LazyScene& scene : backgrounds) {
+    if (scene.boxes.empty() && scene.ignored.empty()) empty.push_back(&scene);
+  }
+  std::vector<LazyScene> scenes(count);
+  workers.for_each(count, [&](size_t i) {
     Random own = random.fork(i);
-    scenes[i].image = backdrop(backgrounds, own);
-    for (int attempt = 0; attempt < 6; ++attempt) try_to_paste(cutout, scenes[i], own);
-    photograph(scenes[i].image, own);
+    Scene scene{backdrop(empty, own)};
+    for (int attempt = 0; attempt < 6; ++attempt) try_to_paste(cutout, scene, own);
+    photograph(scene.image, own);
+    scenes[i] = own_scene(std::move(scene));
   });
   return scenes;
 }
 
-bool is_crop(const Scene& scene) {
-  return scene.boxes.size() == 1 && iou(scene.boxes[0], to_box(GrayView(scene.image).bounds())) > 0.8;
+bool is_crop(const LazyScene& scene) {
+  return scene.boxes.size() == 1 && iou(scene.boxes[0], scene.bounds()) > 0.8;
 }
 
-Scene stage_crop(const Scene& crop, Random random) {
-  const Size size = crop.image.size();
+LazyScene stage_crop(const LazyScene& crop, Random random) {
+  const Size size = crop.size;
   const double scale =
       random.uniform(1, 1.5) * std::min(1.0, 100 / std::sqrt(1.0 * size.width * size.height));
   const Box place{scale * size.width / 2, scale * size.height / 2, scale * size.width, scale * size.height};
-  Scene scene{draw_background({static_cast<int>(2 * place.width) + 1, static_cast<int>(2 * place.height) + 1},
-                              random),
-              {place}};
-  // Crops tend to be better aligned and cleaner than objects in photos.
-  const double length = std::max(place.width, place.height) / std::min(place.width, place.height);
-  const Quad leaning = project(size, {0, 0, random.within(0.3 / length)}, 10.0 * (size.width + size.height));
-  Cutout(crop.image)
-      .paste(remapped(leaning, {-size.width / 2.0, -size.height / 2.0, 1.0 * size.width, 1.0 * size.height},
-                      place),
-             scene.image);
-  photograph(scene.image, random);
-  return scene;
+  const Size whole{static_cast<int>(2 * place.width) + 1, static_cast<int>(2 * place.height) + 1};
+  const auto draw = [&crop, size, place, whole, random] {
+    Random own = random;
+    GrayImage image = draw_background(whole, own);
+    // Crops tend to be better aligned and cleaner than objects in photos.
+    const double length = std::max(place.width, place.height) / std::min(place.width, place.height);
+    const Quad leaning = project(size, {0, 0, own.within(0.3 / length)}, 10.0 * (size.width + size.height));
+    const Box centred{-size.width / 2.0, -size.height / 2.0, 1.0 * size.width, 1.0 * size.height};
+    Cutout(*crop.image()).paste(remapped(leaning, centred, place), image);
+    photograph(image, own);
+    return image;
+  };
+  return {.size = whole, .boxes = {place}, .make = draw};
 }
 
 }  // namespace haarrier

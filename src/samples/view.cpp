@@ -1,7 +1,15 @@
 #include "samples/view.h"
 
+#include <algorithm>
+
 namespace haarrier {
 namespace {
+
+template <typename Move>
+void move_boxes(Scene& scene, const Move& move) {
+  std::ranges::for_each(scene.boxes, move);
+  std::ranges::for_each(scene.ignored, move);
+}
 
 void transpose(Scene& scene) {
   const GrayImage& image = scene.image;
@@ -16,28 +24,27 @@ void transpose(Scene& scene) {
     }
   }
   scene.image = std::move(turned);
-  for (Box& box : scene.boxes) box = {box.y, box.x, box.height, box.width};
+  move_boxes(scene, [](Box& box) { box = {box.y, box.x, box.height, box.width}; });
 }
 
 }  // namespace
 
-Scene view_of(const Scene& scene, int view) {
-  Scene result = scene;
-  if ((view & 2) != 0) transpose(result);
-  GrayImage& image = result.image;
+Scene view_of(Scene scene, int view) {
+  if ((view & 2) != 0) transpose(scene);
+  GrayImage& image = scene.image;
   if ((view & 1) != 0) {
     for (int y = 0; y < image.height; ++y) std::reverse(image.row(y), image.row(y) + image.width);
-    for (Box& box : result.boxes) box.x = image.width - box.right();
+    move_boxes(scene, [&](Box& box) { box.x = image.width - box.right(); });
   }
   if ((view & 4) != 0) {
     for (int y = 0; y < image.height / 2; ++y)
       std::swap_ranges(image.row(y), image.row(y + 1), image.row(image.height - 1 - y));
-    for (Box& box : result.boxes) box.y = image.height - box.bottom();
+    move_boxes(scene, [&](Box& box) { box.y = image.height - box.bottom(); });
   }
   if ((view & 8) != 0) {
     for (uint8_t& pixel : image.pixels) pixel = 255 - pixel;
   }
-  return result;
+  return scene;
 }
 
 }  // namespace haarrier

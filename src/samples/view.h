@@ -7,6 +7,6 @@ namespace haarrier {
 inline constexpr int kViews = 16;
 
 /// The scene in one of those ways; 0 is as it is, and 1 its mirror image. The most natural come first.
-Scene view_of(const Scene& scene, int view);
+Scene view_of(Scene scene, int view);
 
 }  // namespace haarrier

@@ -80,6 +80,7 @@ void Booster::reset(const Patches& positives, const Patches& negatives) {
   samples_.assign(space_, positives, negatives, options_.threads);
   everyone_.resize(samples_.size());
   std::iota(everyone_.begin(), everyone_.end(), 0);
+  options_.beat();
   table_.assign(samples_, everyone_, options_.threads);
   encoding_work_ += 4.0 * static_cast<double>(samples_.size()) * samples_.entry_count();
 
@@ -129,6 +130,7 @@ void Booster::find_split(Bud& bud, double least_weight, Random& random, const Fe
   if (bud.depth >= options_.depth || bud.members.size() < kFewestToSplit ||
       std::min(mass.positive, mass.negative) <= 1e-6 * mass.total())
     return;
+  options_.beat();
   std::vector<Weight> weights(samples_.size());
   const double scale = 0x1p30 / mass.total();
   for (const uint32_t i : bud.members)

@@ -17,6 +17,7 @@ struct BoostOptions {
   /// Splits are chosen on the heaviest samples that hold this share of the weight. Leaves are fitted on all.
   double trim_rate = 1;
   bool balanced = true;  ///< Each class starts with half of the weight; otherwise every sample with the same.
+  std::function<void()> beat = [] {};  ///< See Workers.
 };
 
 /// AdaBoost: adds trees that push the positives' sums up and the negatives' down.
@@ -41,6 +42,13 @@ class Booster {
 
   /// See SplitSearch::work.
   double work() const { return search_.work() + encoding_work_; }
+  const std::vector<Feature>& shortlist() const { return search_.shortlist(); }
+  /// Makes a new booster go on as one would that had these two.
+  void resume(double work, std::vector<Feature> shortlist) {
+    // Work is counted in halves, so it does not matter to any bit which sum holds it.
+    encoding_work_ = work;
+    search_.set_shortlist(std::move(shortlist));
+  }
 
  private:
   using Members = std::vector<uint32_t>;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/parallel.h"
 #include "detect/scores.h"
 #include "detect/upright.h"
 #include "eval/matching.h"
@@ -16,22 +15,21 @@ constexpr double kMinIou = 0.5;
 // Coarse, so that a last bit of difference between maths libraries cannot reach the model's file.
 double to_thousandths(double value) { return std::rint(value * 1000) / 1000; }
 
-int count_objects(std::span<const Scene> scenes) {
+int count_objects(std::span<const LazyScene> scenes) {
   size_t objects = 0;
-  for (const Scene& scene : scenes) objects += scene.boxes.size();
+  for (const LazyScene& scene : scenes) objects += scene.boxes.size();
   return static_cast<int>(objects);
 }
 
 // The proposals that become detections under `scoring`, and whether each is right.
-std::vector<Observation> observe(std::span<const Scene> scenes,
+std::vector<Observation> observe(std::span<const LazyScene> scenes,
                                  std::span<const std::vector<Proposal>> proposals, const Scoring& scoring) {
   std::vector<Observation> observations;
   std::vector<Detection> found;
   for (size_t i = 0; i < scenes.size(); ++i) {
     rank_proposals(proposals[i], scoring, Grouping::score, found);
-    for (Detection& detection : found)
-      detection.box = intersect(detection.box, GrayView(scenes[i].image).bounds());
-    for (const Outcome& outcome : match(scenes[i].boxes, found, kMinIou)) {
+    for (Detection& detection : found) detection.box = intersect(detection.box, to_rect(scenes[i].bounds()));
+    for (const Outcome& outcome : match(scenes[i].boxes, found, kMinIou, scenes[i].ignored)) {
       const Proposal& source = *std::find_if(
           proposals[i].begin(), proposals[i].end(),
           [&](const Proposal& proposal) { return log_odds_of(proposal, scoring) == outcome.score; });
@@ -58,11 +56,11 @@ Scoring default_scoring(bool has_refiner) {
   return has_refiner ? Scoring{1.2, -1.5, 0.4, 0.7} : Scoring{2.5, -4.5, 0.4, 0};
 }
 
-Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> scenes,
-                      std::optional<double> min_score, int threads) {
+Calibration calibrate(const PreparedCascade& prepared, std::span<const LazyScene> scenes,
+                      std::optional<double> min_score, const Workers& workers) {
   std::vector<std::vector<Proposal>> proposals(scenes.size());
-  parallel_for(scenes.size(), threads, [&](size_t i) {
-    proposals[i] = find_proposals(prepared, scenes[i].image, {.threads = threads});
+  workers.for_each(scenes.size(), [&](size_t i) {
+    proposals[i] = find_proposals(prepared, *scenes[i].image(), {.threads = workers.threads});
   });
 
   const Scoring usual = default_scoring(prepared.cascade.extras->refiner.has_value());
@@ -91,15 +89,15 @@ Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> sc
   return {scoring, evaluation};
 }
 
-OpenCvArguments suit_opencv(const Detector& detector, std::span<const Scene> scenes, Size min_size,
-                            int threads) {
+OpenCvArguments suit_opencv(const Detector& detector, std::span<const LazyScene> scenes, Size min_size,
+                            const Workers& workers) {
   std::vector<std::vector<Outcome>> by_scene(scenes.size());
-  parallel_for(scenes.size(), threads, [&](size_t i) {
+  workers.for_each(scenes.size(), [&](size_t i) {
     std::vector<Detection> found = detector.detect(
-        scenes[i].image,
-        {.min_size = min_size, .grouping = Grouping::opencv, .min_neighbors = 1, .threads = threads});
+        *scenes[i].image(),
+        {.min_size = min_size, .grouping = Grouping::opencv, .min_neighbors = 1, .threads = workers.threads});
     for (Detection& detection : found) detection.score = detection.neighbors;
-    by_scene[i] = match(scenes[i].boxes, found, kMinIou);
+    by_scene[i] = match(scenes[i].boxes, found, kMinIou, scenes[i].ignored);
   });
   std::vector<Outcome> outcomes;
   for (const std::vector<Outcome>& some : by_scene) outcomes.insert(outcomes.end(), some.begin(), some.end());

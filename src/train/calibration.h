@@ -3,6 +3,7 @@
 
 #include "detect/prepared.h"
 #include "haarrier/train.h"
+#include "samples/lazy_scene.h"
 
 namespace haarrier {
 
@@ -15,12 +16,12 @@ struct Calibration {
 };
 
 /// Fits scores to how often detections in the scenes are right, and sets the threshold for the best F1.
-Calibration calibrate(const PreparedCascade& prepared, std::span<const Scene> scenes,
-                      std::optional<double> min_score, int threads);
+Calibration calibrate(const PreparedCascade& prepared, std::span<const LazyScene> scenes,
+                      std::optional<double> min_score, const Workers& workers);
 
 /// The neighbour count with the best F1 in the scenes, when OpenCV's detector runs the cascade from
 /// `min_size` up.
-OpenCvArguments suit_opencv(const Detector& detector, std::span<const Scene> scenes, Size min_size,
-                            int threads);
+OpenCvArguments suit_opencv(const Detector& detector, std::span<const LazyScene> scenes, Size min_size,
+                            const Workers& workers);
 
 }  // namespace haarrier

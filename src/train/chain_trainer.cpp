@@ -41,47 +41,68 @@ double share_passing(float mark, std::span<const double> sums) {
 }  // namespace
 
 ChainTrainer::ChainTrainer(const Recipe& recipe, std::span<const Object> objects,
-                           const std::vector<const Scene*>& scenes, Random random,
-                           const std::function<void(const TrainProgress&)>& on_progress)
+                           const std::vector<const LazyScene*>& scenes, Random random,
+                           std::function<void(const TrainProgress&)> on_progress)
     : recipe_(recipe),
       objects_(objects),
-      random_(random.fork(0)),
-      on_progress_(on_progress),
+      on_progress_(std::move(on_progress)),
       space_(recipe.features),
-      depth_(recipe.depth.value_or(1)),
-      miner_(scenes, kViews, random.fork(1), recipe.boost.threads),
-      cascade_{.kind = space_.kind(),
-               .window = space_.window(),
-               .extras = Extras{.first_scale = recipe.first_scale, .margin = recipe.margin}},
-      negatives_(space_.window()) {
-  set_depth(depth_);
+      miner_(scenes, kViews, random.fork(1), recipe.workers()),
+      state_{.cascade = {.kind = space_.kind(),
+                         .window = space_.window(),
+                         .extras = Extras{.first_scale = recipe.first_scale, .margin = recipe.margin}},
+             .random = random.fork(0),
+             .negatives = Patches(space_.window())} {
+  set_depth(recipe.depth.value_or(1));
+}
+
+bool ChainTrainer::fits(const ChainState& state) const {
+  return state.cascade.kind == space_.kind() && state.cascade.window == space_.window() &&
+         std::ranges::all_of(state.shortlist, [&](const Feature& one) { return space_.contains(one); }) &&
+         std::ranges::all_of(state.false_alarms,
+                             [&](const Origin& origin) { return origin.scene_index < scenes().size(); });
+}
+
+void ChainTrainer::resume(ChainState state) {
+  state.cascade.extras = state_.cascade.extras;
+  set_depth(state.depth);
+  state_ = std::move(state);
+  booster_->resume(state_.booster_work, state_.shortlist);
+  miner_.resume(state_.miner);
+  for (const StageSummary& stage : state_.summaries) trees_ += stage.trees;
 }
 
 void ChainTrainer::set_depth(int depth) {
-  if (booster_) other_work_ = work_done();
+  if (booster_) state_.other_work = work_done();
   BoostOptions options = recipe_.boost;
-  options.depth = depth_ = depth;
+  options.depth = state_.depth = depth;
   booster_.emplace(space_, options);
 }
 
-Stop ChainTrainer::run() {
+Stop ChainTrainer::run(const std::function<void()>& on_stage) {
   for (;;) {
-    if (const std::optional<Stop> stop = add_stage()) return *stop;
-    if (static_cast<int>(cascade_.stages.size()) == recipe_.most_stages) return Stop::most_stages;
+    report("drawing copies of the objects");
+    if (static_cast<int>(state_.cascade.stages.size()) >= recipe_.most_stages) return Stop::most_stages;
     if (work_done() >= recipe_.work * (1 - kMiningShare / 2)) return Stop::work_done;
+    if (const std::optional<Stop> stop = add_stage()) return *stop;
+    state_.booster_work = booster_->work();
+    state_.shortlist = booster_->shortlist();
+    state_.miner = miner_.position();
+    on_stage();
   }
 }
 
 std::optional<Stop> ChainTrainer::add_stage() {
   const Stopwatch clock;
-  const bool is_first = cascade_.stages.empty();
-  const PreparedCascade prepared(is_first ? open_cascade(cascade_.kind, cascade_.window) : cascade_);
+  const bool is_first = state_.cascade.stages.empty();
+  const PreparedCascade prepared(is_first ? open_cascade(state_.cascade.kind, state_.cascade.window)
+                                          : state_.cascade);
 
   const Patches positives = draw_positives(objects_, recipe_.augmentation, recipe_.positives, prepared,
-                                           Random(random_.next()), recipe_.boost.threads);
-  other_work_ +=
-      static_cast<double>(recipe_.positives) *
-      (kWorkPerCopyPixel * cascade_.window.width * cascade_.window.height + kWorkPerCopyTree * trees_);
+                                           Random(state_.random.next()), recipe_.workers());
+  state_.other_work += static_cast<double>(recipe_.positives) *
+                       (kWorkPerCopyPixel * state_.cascade.window.width * state_.cascade.window.height +
+                        kWorkPerCopyTree * trees_);
   if (positives.empty() && is_first) {
     throw Error(
         "", "every object is too flat: Haar cascades pass over anything whose grey levels vary by 10 or less",
@@ -90,58 +111,60 @@ std::optional<Stop> ChainTrainer::add_stage() {
   if (positives.empty()) return Stop::no_progress;
 
   StageSummary summary{.negatives_mined = static_cast<int>(refill_negatives(prepared, positives))};
-  summary.reached_by = pass_rate_;
-  if (live_negatives_ == 0 || (!is_first && static_cast<double>(live_negatives_) <
-                                                kFewestNegatives * static_cast<double>(recipe_.negatives))) {
+  summary.reached_by = state_.pass_rate;
+  if (state_.live_negatives == 0 ||
+      (!is_first && static_cast<double>(state_.live_negatives) <
+                        kFewestNegatives * static_cast<double>(recipe_.negatives))) {
     return Stop::no_false_alarms;
   }
-  booster_->reset(positives, negatives_);
-  Stage stage{.parent = static_cast<int>(cascade_.stages.size()) - 1, .chained = !is_first};
+  booster_->reset(positives, state_.negatives);
+  Stage stage{.parent = static_cast<int>(state_.cascade.stages.size()) - 1, .chained = !is_first};
   if (!fit_stage(stage, summary)) return Stop::no_progress;
   keep_hard_negatives(pass_mark(stage));
-  nodes_per_window_ += pass_rate_ * count_nodes(stage);
-  pass_rate_ *= std::max(summary.false_alarm_rate, 0.01);
-  cascade_.stages.push_back(std::move(stage));
+  state_.nodes_per_window += state_.pass_rate * count_nodes(stage);
+  state_.pass_rate *= std::max(summary.false_alarm_rate, 0.01);
+  state_.cascade.stages.push_back(std::move(stage));
   summary.seconds = clock.seconds();
-  summaries_.push_back(summary);
-  if (!recipe_.depth && depth_ == 1 && summary.trees == kMostStumps) set_depth(2);
+  state_.summaries.push_back(summary);
+  if (!recipe_.depth && state_.depth == 1 && summary.trees == kMostStumps) set_depth(2);
   return {};
 }
 
 // Returns how many were mined. Any shortfall is made up with the hardest of those that earlier stages reject.
 size_t ChainTrainer::refill_negatives(const PreparedCascade& prepared, const Patches& positives) {
-  const double work_per_window = scan_work(nodes_per_window_);
+  const double work_per_window = scan_work(state_.nodes_per_window);
   const double allowance = std::min(kMiningShare * recipe_.work, (recipe_.work - work_done()) * 0.7);
   Mined mined = miner_.mine(
       prepared,
-      {.count = recipe_.negatives - std::min(live_negatives_, recipe_.negatives * 9 / 10),
+      {.count = recipe_.negatives - std::min(state_.live_negatives, recipe_.negatives * 9 / 10),
        .most_windows = allowance / work_per_window,
-       .expected_rate = pass_rate_,
+       .expected_rate = state_.pass_rate,
        .on_progress = [&](double windows) { report("mining false alarms", windows * work_per_window); },
-       .suspect_sum =
-           pass_rate_ < kRateForSuspicion ? threshold_keeping(kSuspectShare, positives.sums()) : INFINITY,
+       .suspect_sum = state_.pass_rate < kRateForSuspicion
+                          ? threshold_keeping(kSuspectShare, positives.sums())
+                          : INFINITY,
        .mirrored_objects_are_false = recipe_.mirrored_objects_are_false});
-  false_alarms_.insert(false_alarms_.end(), mined.origins.begin(), mined.origins.end());
-  other_work_ += mined.windows * work_per_window;
-  pass_rate_ = (mined.passed + 1) / (mined.windows + 1);
+  state_.false_alarms.insert(state_.false_alarms.end(), mined.origins.begin(), mined.origins.end());
+  state_.other_work += mined.windows * work_per_window;
+  state_.pass_rate = (mined.passed + 1) / (mined.windows + 1);
 
   const size_t count = mined.patches.size();
-  const size_t kept = std::max(live_negatives_, recipe_.negatives - std::min(count, recipe_.negatives));
-  mined.patches.append(negatives_.select([&](size_t i) { return i < kept; }));
-  negatives_ = std::move(mined.patches);
-  live_negatives_ += count;
+  const size_t kept = std::max(state_.live_negatives, recipe_.negatives - std::min(count, recipe_.negatives));
+  mined.patches.append(state_.negatives.select([&](size_t i) { return i < kept; }));
+  state_.negatives = std::move(mined.patches);
+  state_.live_negatives += count;
   return count;
 }
 
 bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
   // Nearly all of a scan's time goes on the stages that many windows reach. If those need many trees, and so
   // are dear, they may lose more copies: an object has many windows, and needs only one to get through.
-  const double haste = depth_ > 1 ? std::min(5 * pass_rate_, 1.0) : 0;
+  const double haste = state_.depth > 1 ? std::min(5 * state_.pass_rate, 1.0) : 0;
 
-  const int most_trees = !recipe_.depth && depth_ == 1 ? kMostStumps : recipe_.most_trees;
+  const int most_trees = !recipe_.depth && state_.depth == 1 ? kMostStumps : recipe_.most_trees;
   do {
     report("boosting");
-    std::optional<Tree> tree = booster_->add_tree(random_, cascade_.features);
+    std::optional<Tree> tree = booster_->add_tree(state_.random, state_.cascade.features);
     if (!tree) break;
     stage.trees.push_back(std::move(*tree));
     ++trees_;
@@ -149,7 +172,7 @@ bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
     stage.threshold = threshold_keeping(recipe_.hit_rate - haste * kMostHitsForSpeed * (is_dear ? 1 : 0.6),
                                         booster_->positive_sums());
     summary.false_alarm_rate =
-        share_passing(pass_mark(stage), booster_->negative_sums().first(live_negatives_));
+        share_passing(pass_mark(stage), booster_->negative_sums().first(state_.live_negatives));
   } while (summary.false_alarm_rate > recipe_.false_alarm_rate &&
            static_cast<int>(stage.trees.size()) < most_trees && work_done() < recipe_.work);
   summary.trees = static_cast<int>(stage.trees.size());
@@ -159,23 +182,22 @@ bool ChainTrainer::fit_stage(Stage& stage, StageSummary& summary) {
 
 void ChainTrainer::keep_hard_negatives(float mark) {
   const std::span<const double> sums = booster_->negative_sums();
-  const auto is_live = [&](size_t i) { return i < live_negatives_ && sums[i] >= mark; };
+  const auto is_live = [&](size_t i) { return i < state_.live_negatives && sums[i] >= mark; };
   std::vector<size_t> order(sums.size());
   std::iota(order.begin(), order.end(), 0);
   const auto rejected = std::stable_partition(order.begin(), order.end(), is_live);
   std::stable_sort(rejected, order.end(), [&](size_t a, size_t b) { return sums[a] > sums[b]; });
-  Patches sorted(cascade_.window);
-  for (const size_t i : order) sorted.add(negatives_[i], sums[i]);
-  negatives_ = std::move(sorted);
-  live_negatives_ = rejected - order.begin();
+  Patches sorted(state_.cascade.window);
+  for (const size_t i : order) sorted.add(state_.negatives[i], sums[i]);
+  state_.negatives = std::move(sorted);
+  state_.live_negatives = rejected - order.begin();
 }
 
-double ChainTrainer::work_done() const { return other_work_ + kWorkPerSearchUnit * booster_->work(); }
+double ChainTrainer::work_done() const { return state_.other_work + kWorkPerSearchUnit * booster_->work(); }
 
 void ChainTrainer::report(std::string_view activity, double extra_work) const {
-  if (!on_progress_) return;
   on_progress_({activity, std::min((work_done() + extra_work) / recipe_.work, 1.0),
-                static_cast<int>(cascade_.stages.size()), trees_});
+                static_cast<int>(state_.cascade.stages.size()), trees_});
 }
 
 }  // namespace haarrier

@@ -1,5 +1,5 @@
 #pragma once
-#include "train/miner.h"
+#include "train/chain_state.h"
 #include "train/positives.h"
 #include "train/recipe.h"
 
@@ -10,23 +10,29 @@ enum class Stop {
   most_stages,
   no_false_alarms,  ///< The scenes hold too few to learn from.
   no_progress,      ///< No feature tells the samples apart.
+  asked,
 };
 
 /// Grows a cascade of chained stages. Each has new copies of the objects, the negatives that are still
 /// left, and as many newly mined ones as it takes.
 class ChainTrainer {
  public:
-  /// The arguments must outlive this.
-  ChainTrainer(const Recipe& recipe, std::span<const Object> objects, const std::vector<const Scene*>& scenes,
-               Random random, const std::function<void(const TrainProgress&)>& on_progress);
+  /// The recipe, the objects and the scenes must outlive this.
+  ChainTrainer(const Recipe& recipe, std::span<const Object> objects,
+               const std::vector<const LazyScene*>& scenes, Random random,
+               std::function<void(const TrainProgress&)> on_progress);
 
-  Stop run();
+  /// Whether a trainer with these arguments could have reached the state.
+  bool fits(const ChainState& state) const;
+  void resume(ChainState state);
 
-  const Cascade& cascade() const { return cascade_; }
-  const std::vector<StageSummary>& stages() const { return summaries_; }
-  /// Every one that was mined, the hardest last.
-  const std::vector<Origin>& false_alarms() const { return false_alarms_; }
-  int depth() const { return depth_; }
+  /// `on_stage` is called after each new stage, which is the one moment at which the state can be resumed.
+  /// If a callback throws, the stages so far and their false alarms still make a model.
+  Stop run(const std::function<void()>& on_stage);
+
+  const ChainState& state() const { return state_; }
+  /// Those that its false alarms refer to.
+  const std::vector<const LazyScene*>& scenes() const { return miner_.scenes(); }
 
  private:
   std::optional<Stop> add_stage();
@@ -39,21 +45,12 @@ class ChainTrainer {
 
   const Recipe& recipe_;
   std::span<const Object> objects_;
-  Random random_;
-  const std::function<void(const TrainProgress&)>& on_progress_;
+  std::function<void(const TrainProgress&)> on_progress_;
   FeatureSpace space_;
-  int depth_;
   std::optional<Booster> booster_;
   Miner miner_;
-  Cascade cascade_;
-  std::vector<StageSummary> summaries_;
-  Patches negatives_;  // Those that pass every stage come first.
-  size_t live_negatives_ = 0;
-  std::vector<Origin> false_alarms_;
+  ChainState state_;
   int trees_ = 0;
-  double pass_rate_ = 1;         // Of background windows, through the stages so far.
-  double nodes_per_window_ = 0;  // That scanning them takes.
-  double other_work_ = 0;        // All but the present booster's.
 };
 
 }  // namespace haarrier

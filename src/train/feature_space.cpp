@@ -100,6 +100,11 @@ std::vector<Feature> FeatureSpace::neighbors(const Feature& feature) const {
   return found;
 }
 
+bool FeatureSpace::contains(const Feature& feature) const {
+  if (!choice_.pairs || !is_pair(feature)) return pool_.index_of(feature).has_value();
+  return feature == pair_of(feature.parts[0].rect, feature.parts[1].rect) && is_valid_pair(feature, grid_);
+}
+
 Feature FeatureSpace::to_window(Feature feature) const { return rescaled(feature, step_, 1); }
 
 float FeatureSpace::encode(GrayView patch, uint32_t* entries) const {

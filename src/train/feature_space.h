@@ -30,6 +30,8 @@ class FeatureSpace {
   void draw(size_t count, Random& random, std::vector<Feature>& out) const;
   /// Those that differ by one small move.
   std::vector<Feature> neighbors(const Feature& feature) const;
+  /// Whether it is one that `draw` or `neighbors` may give. Not for HOG.
+  bool contains(const Feature& feature) const;
   /// The feature in the window's pixels.
   Feature to_window(Feature feature) const;
 

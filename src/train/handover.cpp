@@ -1,5 +1,7 @@
 #include "train/handover.h"
 
+#include <utility>
+
 #include "train/patch_tile.h"
 #include "train/work.h"
 
@@ -20,15 +22,21 @@ constexpr double kCheapShare = 0.08;
 constexpr int kEnoughSoftTrees = 120;
 
 // For each number of stages, how many of the objects have a window near them that passes so many.
-std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Object> objects, Random random) {
+std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Object> objects, Random random,
+                                    const Workers& workers) {
   constexpr int kWindowsPerObject = 12;
   const PreparedCascade prepared(cascade);
   std::vector<int> survivors(cascade.stages.size() + 1);
   GrayImage patch(cascade.window);
+  const LazyScene* scene = nullptr;
+  std::shared_ptr<const GrayImage> image;
   for (const Object& object : objects) {
+    workers.beat();
+    if (std::exchange(scene, object.scene) != object.scene) image = scene->image();
     int furthest = 0;
     for (int i = 0; i < kWindowsPerObject; ++i) {
-      draw_copy(object.image, object.box, {.shift = 0.07, .zoom = 0.12}, random, patch);
+      draw_copy(*image, choose_copy(object.box, {.shift = 0.07, .zoom = 0.12}, cascade.window, random),
+                patch);
       const Verdict verdict =
           prepared.judge.judge(integrate_patch(prepared.layout, cascade.kind, prepared.has_tilted, patch));
       furthest = std::max(furthest, verdict.stage + (verdict.outcome == Verdict::accepted));
@@ -40,7 +48,8 @@ std::vector<int> survivors_by_stage(const Cascade& cascade, std::span<const Obje
 
 }  // namespace
 
-void hand_over(Trained& trained, std::span<const Object> held_out, bool are_crops, Random random) {
+void hand_over(Trained& trained, std::span<const Object> held_out, bool are_crops, Random random,
+               const Workers& workers) {
   const std::vector<StageSummary>& stages = trained.summary.stages;
   const int count = static_cast<int>(stages.size());
   double nodes_per_window = 0;
@@ -54,12 +63,13 @@ void hand_over(Trained& trained, std::span<const Object> held_out, bool are_crop
 
   int kept = 1;
   while (kept < count && stages[kept].reached_by > affordable_rate) ++kept;
-  const std::vector<int> survivors = survivors_by_stage(trained.cascade, held_out, random);
+  const std::vector<int> survivors = survivors_by_stage(trained.cascade, held_out, random, workers);
   const double fewest = survivors[kept] - kBearableLoss * static_cast<double>(held_out.size());
   while (kept < count && survivors[kept + 1] >= fewest &&
          stages[kept].reached_by * stages[kept].false_alarm_rate > least_rate)
     ++kept;
   Extras& extras = *trained.cascade.extras;
+  extras.soft_stages = 0;
   extras.ignored_stages = count - kept;
   for (int trees = 0; extras.ignored_stages > 0 && trees < kEnoughSoftTrees; --extras.ignored_stages) {
     trees += stages[kept + extras.soft_stages++].trees;

@@ -8,7 +8,8 @@
 namespace haarrier {
 
 /// Sets the soft and the ignored stages: those that lose held-out objects, as far as the refiner can afford.
-void hand_over(Trained& trained, std::span<const Object> held_out, bool are_crops, Random random);
+void hand_over(Trained& trained, std::span<const Object> held_out, bool are_crops, Random random,
+               const Workers& workers);
 
 /// Of the false alarms that were mined, stage by stage, keeps up to `count` like those that the refiner will
 /// meet.

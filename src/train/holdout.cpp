@@ -12,10 +12,10 @@ constexpr size_t kMostHeldOut = 300;
 constexpr double kMostPixels = 40e6;
 constexpr size_t kRuns = 6;
 
-void divide(const std::vector<const Scene*>& scenes, bool holds_out, Holdout& result) {
+void divide(const std::vector<const LazyScene*>& scenes, bool holds_out, Holdout& result) {
   if (scenes.empty()) return;
   double pixels = 0;
-  for (const Scene* scene : scenes) pixels += static_cast<double>(scene->image.pixels.size());
+  for (const LazyScene* scene : scenes) pixels += scene->pixels();
   const double share = holds_out ? std::min(kShare, kMostPixels / (pixels + 1)) : 0;
   const size_t count =
       std::min(static_cast<size_t>(std::ceil(share * static_cast<double>(scenes.size() - 1))), kMostHeldOut);
@@ -33,10 +33,10 @@ void divide(const std::vector<const Scene*>& scenes, bool holds_out, Holdout& re
 
 }  // namespace
 
-Holdout hold_out(std::span<const Scene> scenes) {
-  std::vector<const Scene*> annotated;
-  std::vector<const Scene*> backgrounds;
-  for (const Scene& scene : scenes) (scene.boxes.empty() ? backgrounds : annotated).push_back(&scene);
+Holdout hold_out(std::span<const LazyScene> scenes) {
+  std::vector<const LazyScene*> annotated;
+  std::vector<const LazyScene*> backgrounds;
+  for (const LazyScene& scene : scenes) (scene.boxes.empty() ? backgrounds : annotated).push_back(&scene);
   Holdout result;
   divide(annotated, annotated.size() >= kFewestAnnotated, result);
   divide(backgrounds, annotated.size() >= kFewestAnnotated, result);

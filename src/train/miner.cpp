@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/parallel.h"
 #include "detect/scanner.h"
 #include "image/resize.h"
 #include "samples/view.h"
@@ -38,11 +37,11 @@ std::vector<Box> suspects_among(std::span<const Window> found, double suspect_su
 
 }  // namespace
 
-Miner::Miner(std::vector<const Scene*> scenes, int views, Random random, int threads)
-    : scenes_(std::move(scenes)), views_(views), random_(random), threads_(threads) {
+Miner::Miner(std::vector<const LazyScene*> scenes, int views, Random random, Workers workers)
+    : scenes_(std::move(scenes)), views_(views), random_(random), workers_(std::move(workers)) {
   random_.shuffle(scenes_);
-  for (const Scene* scene : scenes_)
-    mean_pixels_ += static_cast<double>(scene->image.pixels.size()) / static_cast<double>(scenes_.size());
+  for (const LazyScene* scene : scenes_)
+    mean_pixels_ += scene->pixels() / static_cast<double>(scenes_.size());
 }
 
 Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn,
@@ -52,7 +51,7 @@ Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request
   // Until scenes are scanned whole, their plain view and its mirror image have windows to spare.
   const int view = static_cast<int>(turn / scenes_.size() % (plan.share < 1 ? std::min(views_, 2) : views_));
   const size_t index = turn % scenes_.size();
-  Scene scene = view_of(*scenes_[index], view);
+  Scene scene = view_of(scenes_[index]->load(), view);
   const bool objects_are_false = view == 1 && request.mirrored_objects_are_false;
   if (objects_are_false) scene.boxes.clear();
 
@@ -74,6 +73,7 @@ Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request
     }
   }
   drop_near(scene.boxes, found);
+  std::erase_if(found, [&](const Window& hit) { return is_ignored(to_box(hit.box), scene.ignored); });
   if (!scene.is_background && !objects_are_false)
     drop_near(suspects_among(found, request.suspect_sum), found);
   mined.passed = static_cast<double>(found.size());
@@ -83,7 +83,7 @@ Mined Miner::visit(const PreparedCascade& prepared, const MiningRequest& request
     const Layer& layer = layers[hit.level - layers[0].level];
     const Rect part{hit.corner.x - layer.margin, hit.corner.y - layer.margin, window.width, window.height};
     mined.patches.add(resize(scene.image, layer.size, part), hit.sum);
-    mined.origins.push_back({scenes_[index], index, view, hit.box, objects_are_false});
+    mined.origins.push_back({index, view, hit.box, objects_are_false});
   }
   return mined;
 }
@@ -103,9 +103,8 @@ Mined Miner::mine(const PreparedCascade& prepared, const MiningRequest& request)
        total.patches.size() < request.count && total.windows < request.most_windows && turns < most_turns;
        turns += kScenesAtOnce) {
     std::vector<Mined> batch(kScenesAtOnce, {Patches(prepared.cascade.window)});
-    size_t& turn = plan.share < 1 ? glances_ : full_scans_;
-    parallel_for(batch.size(), threads_,
-                 [&](size_t i) { batch[i] = visit(prepared, request, turn + i, plan); });
+    size_t& turn = plan.share < 1 ? position_.glances : position_.full_scans;
+    workers_.for_each(batch.size(), [&](size_t i) { batch[i] = visit(prepared, request, turn + i, plan); });
     turn += batch.size();
     for (const Mined& mined : batch) {
       total.patches.append(mined.patches);

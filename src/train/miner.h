@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "detect/prepared.h"
-#include "haarrier/scene.h"
+#include "samples/lazy_scene.h"
 #include "samples/patches.h"
 
 namespace haarrier {
@@ -23,8 +23,7 @@ struct MiningRequest {
 
 /// Where a false alarm was found.
 struct Origin {
-  const Scene* scene;
-  size_t scene_index;  ///< Sorts scenes alike in every run, which their addresses do not.
+  size_t scene_index;  ///< Into Miner::scenes.
   int view;
   Rect box;
   bool is_mirrored_object;
@@ -41,11 +40,22 @@ struct Mined {
 /// each of their other views, and takes only a few windows from each, so that no one image rules a stage.
 class Miner {
  public:
-  /// The scenes must outlive this. Windows that overlap their boxes are left alone. `views` is from 1 to
-  /// kViews.
-  Miner(std::vector<const Scene*> scenes, int views, Random random, int threads);
+  /// How many scenes it has scanned in part, and whole. Only the second uses up their views.
+  struct Position {
+    size_t glances = 0;
+    size_t full_scans = 0;
+  };
+
+  /// The scenes must outlive this. Windows on their boxes or ignored places are left alone. `views` is from 1
+  /// to kViews.
+  Miner(std::vector<const LazyScene*> scenes, int views, Random random, Workers workers);
 
   Mined mine(const PreparedCascade& prepared, const MiningRequest& request);
+
+  /// In its shuffled order.
+  const std::vector<const LazyScene*>& scenes() const { return scenes_; }
+  Position position() const { return position_; }
+  void resume(Position position) { position_ = position; }
 
  private:
   struct Visit {
@@ -56,14 +66,12 @@ class Miner {
   Mined visit(const PreparedCascade& prepared, const MiningRequest& request, size_t turn,
               const Visit& plan) const;
 
-  std::vector<const Scene*> scenes_;
+  std::vector<const LazyScene*> scenes_;
   int views_;
   Random random_;
-  int threads_;
+  Workers workers_;
   double mean_pixels_ = 0;
-  // Scenes scanned in part, and scanned whole. Only the second uses up their views.
-  size_t glances_ = 0;
-  size_t full_scans_ = 0;
+  Position position_;
 };
 
 }  // namespace haarrier

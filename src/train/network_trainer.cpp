@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/buffer.h"
-#include "base/parallel.h"
 #include "train/network_kernels.h"
 
 namespace haarrier {
@@ -45,21 +44,29 @@ Lesson prepare(std::span<const Examples> parts, const NetworkOptions& options) {
 class Member {
  public:
   Member(const Lesson& lesson, Random random)
-      : lesson_(lesson), count_(lesson.means.size()), weights_(count_ * kMemberUnits), inputs_(count_) {
-    for (size_t i = 0; i < count_ * kMemberUnits; ++i) weights_[i] = static_cast<float>(random.within(0.03));
+      : lesson_(lesson),
+        random_(random),
+        count_(lesson.means.size()),
+        weights_(count_ * kMemberUnits),
+        inputs_(count_) {
+    for (size_t i = 0; i < count_ * kMemberUnits; ++i) weights_[i] = static_cast<float>(random_.within(0.03));
     for (size_t output = 0; output < lesson.outputs; ++output) {
       for (size_t unit = 0; unit < kMemberUnits; ++unit)
         outputs_[output][unit] = (unit >> output & 1) != 0 ? 0.25F : -0.25F;
     }
-    const bool judges = lesson.options.gives_log_odds;
-    const float first_rate = judges ? 0.02F : 0.004F;
-    dropout_ = judges ? 0.2 : 0;
-    const size_t steps = lesson.options.steps;
-    for (size_t step = 0; step < steps; ++step) {
+    dropout_ = lesson.options.gives_log_odds ? 0.2 : 0;
+  }
+
+  void take_steps(size_t first, size_t count) {
+    const float first_rate = lesson_.options.gives_log_odds ? 0.02F : 0.004F;
+    const size_t steps = lesson_.options.steps;
+    Random random = random_;
+    for (size_t step = first; step < std::min(first + count, steps); ++step) {
       const float rate = first_rate * static_cast<float>(steps - step) / static_cast<float>(steps);
       pending_decay_ *= 1 - rate * kWeightDecay;
-      learn(lesson.examples[random.below(lesson.examples.size())], rate, random);
+      learn(lesson_.examples[random.below(lesson_.examples.size())], rate, random);
     }
+    random_ = random;
   }
 
   float weight(size_t unit, size_t input) const {
@@ -114,6 +121,7 @@ class Member {
   }
 
   const Lesson& lesson_;
+  Random random_;
   size_t count_;
   double dropout_ = 0;
   float pending_decay_ = 1;
@@ -161,8 +169,11 @@ Network combine(std::span<const std::optional<Member>> members, const Lesson& le
 Network train_network(std::span<const Examples> parts, const NetworkOptions& options, Random random) {
   const Lesson lesson = prepare(parts, options);
   std::vector<std::optional<Member>> members(options.members);
-  parallel_for(members.size(), options.threads,
-               [&](size_t i) { members[i].emplace(lesson, random.fork(i)); });
+  for (size_t i = 0; i < members.size(); ++i) members[i].emplace(lesson, random.fork(i));
+  // In rounds, so that the caller's thread never waits long for the others.
+  constexpr size_t kStepsAtOnce = 10'000;
+  for (size_t step = 0; step < options.steps; step += kStepsAtOnce)
+    options.workers.for_each(members.size(), [&](size_t i) { members[i]->take_steps(step, kStepsAtOnce); });
   return combine(members, lesson);
 }
 

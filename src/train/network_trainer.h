@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/random.h"
+#include "base/workers.h"
 #include "haarrier/extras.h"
 
 namespace haarrier {
@@ -25,7 +26,7 @@ struct NetworkOptions {
   bool gives_log_odds = false;  ///< Its one target is 0 or 1. Otherwise targets are fitted as they are.
   int members = 2;              ///< Small networks that are trained apart and then averaged.
   size_t steps = 0;             ///< For each.
-  int threads = 0;
+  Workers workers;
 };
 
 /// Stochastic gradient descent, in an order of operations that no instruction set changes.

@@ -41,11 +41,10 @@ Budget budget_for(Effort effort) {
 
 // A measure of every box, as far as it lies in its image, in rising order.
 template <typename Measure>
-std::vector<double> measure_boxes(std::span<const Scene* const> scenes, const Measure& measure) {
+std::vector<double> measure_boxes(std::span<const LazyScene* const> scenes, const Measure& measure) {
   std::vector<double> values;
-  for (const Scene* scene : scenes) {
-    for (const Box& box : scene->boxes)
-      values.push_back(measure(intersect(box, to_box(GrayView(scene->image).bounds()))));
+  for (const LazyScene* scene : scenes) {
+    for (const Box& box : scene->boxes) values.push_back(measure(intersect(box, scene->bounds())));
   }
   std::sort(values.begin(), values.end());
   return values;
@@ -55,12 +54,12 @@ double quantile(std::span<const double> sorted, double share) {
   return sorted[static_cast<size_t>(share * static_cast<double>(sorted.size()))];
 }
 
-std::vector<double> box_areas(std::span<const Scene* const> scenes) {
+std::vector<double> box_areas(std::span<const LazyScene* const> scenes) {
   return measure_boxes(scenes, [](const Box& box) { return box.area(); });
 }
 
 // Without the odd one that is far smaller than the rest, as a stray click makes them.
-std::vector<double> sound_areas(std::span<const Scene* const> scenes) {
+std::vector<double> sound_areas(std::span<const LazyScene* const> scenes) {
   std::vector<double> areas = box_areas(scenes);
   for (size_t strays = areas.size() < 10 ? 0 : 1 + areas.size() / 100; strays > 0; --strays) {
     if (areas[strays] > 6 * areas[strays - 1])
@@ -80,7 +79,7 @@ Size size_of(double area, double aspect, int shortest) {
 }
 
 // The objects' typical shape, a little smaller than the small ones among them.
-Size choose_window(std::span<const Scene* const> scenes) {
+Size choose_window(std::span<const LazyScene* const> scenes) {
   const double aspect =
       quantile(measure_boxes(scenes, [](const Box& box) { return box.width / box.height; }), 0.5);
   return size_of(
@@ -88,7 +87,7 @@ Size choose_window(std::span<const Scene* const> scenes) {
       aspect, kShortestSide);
 }
 
-void choose_sizes(std::span<const Scene* const> scenes, Recipe& recipe) {
+void choose_sizes(std::span<const LazyScene* const> scenes, Recipe& recipe) {
   const Size window = recipe.features.window;
   const double smallest = std::sqrt(quantile(sound_areas(scenes), 0.002) / window.width / window.height);
   recipe.first_scale = std::clamp(std::floor(100 * smallest) / 100, kLeastFirstScale, 1.0);
@@ -115,7 +114,7 @@ Augmentation choose_augmentation(const Recipe& recipe, size_t objects, double st
 
 // As fine as the typical object has pixels for. In a crop it stays clear of the edge, or it would learn that
 // objects have smeared borders.
-Refiner choose_refiner(std::span<const Scene* const> scenes, const Recipe& recipe) {
+Refiner choose_refiner(std::span<const LazyScene* const> scenes, const Recipe& recipe) {
   const Size window = recipe.features.window;
   Refiner refiner{.cells = size_of(64, 1.0 * window.width / window.height, 3),
                   .context = recipe.from_crops ? -0.15 : 0.3};
@@ -127,14 +126,14 @@ Refiner choose_refiner(std::span<const Scene* const> scenes, const Recipe& recip
 
 }  // namespace
 
-Recipe choose_recipe(std::span<const Scene* const> scenes, const TrainOptions& options) {
+Recipe choose_recipe(std::span<const LazyScene* const> scenes, const TrainOptions& options) {
   size_t objects = 0;
   size_t crops = 0;
   double pixels = 0;
-  for (const Scene* scene : scenes) {
+  for (const LazyScene* scene : scenes) {
     objects += scene->boxes.size();
     crops += is_crop(*scene);
-    if (!is_crop(*scene)) pixels += static_cast<double>(scene->image.pixels.size());
+    if (!is_crop(*scene)) pixels += scene->pixels();
   }
   const Budget budget = budget_for(options.effort);
   Recipe recipe{

@@ -1,6 +1,7 @@
 #pragma once
 #include "haarrier/train.h"
 #include "samples/augment.h"
+#include "samples/lazy_scene.h"
 #include "train/booster.h"
 
 namespace haarrier {
@@ -31,9 +32,11 @@ struct Recipe {
   size_t refiner_positives = 0;
   size_t refiner_negatives = 0;
   size_t refiner_steps = 0;
+
+  Workers workers() const { return {boost.threads, boost.beat}; }
 };
 
 /// Follows the options, and where they are silent the scenes. Mirroring is left off.
-Recipe choose_recipe(std::span<const Scene* const> scenes, const TrainOptions& options);
+Recipe choose_recipe(std::span<const LazyScene* const> scenes, const TrainOptions& options);
 
 }  // namespace haarrier

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "base/parallel.h"
 #include "detect/refine.h"
 #include "samples/view.h"
 #include "train/network_trainer.h"
@@ -24,29 +23,28 @@ constexpr double kNearMiss = 0.35;
 
 class RefinerTrainer {
  public:
-  RefinerTrainer(const Recipe& recipe, std::span<const Scene* const> scenes, Random random)
-      : recipe_(recipe), refiner_(*recipe.refiner), random_(random) {
-    for (const Scene* scene : scenes) {
+  RefinerTrainer(const Recipe& recipe, std::span<const LazyScene* const> scenes, Random random)
+      : recipe_(recipe), workers_(recipe.workers()), refiner_(*recipe.refiner), random_(random) {
+    for (const LazyScene* scene : scenes) {
       if (scene->boxes.empty()) continue;
       objects_ += scene->boxes.size();
       annotated_.push_back(scene);
     }
   }
 
-  Refiner train(std::vector<Origin> false_alarms) {
-    const int threads = recipe_.boost.threads;
+  Refiner train(FalseAlarms false_alarms) {
     if (!recipe_.from_crops) {
       const auto parts =
           describe_objects(recipe_.refiner_positives, 4, random_.fork(0), &RefinerTrainer::add_misfit);
       refiner_.fitter = train_network(
-          parts, {.members = 2, .steps = recipe_.refiner_steps / 2, .threads = threads}, random_.fork(1));
+          parts, {.members = 2, .steps = recipe_.refiner_steps / 2, .workers = workers_}, random_.fork(1));
       for (float& weight : refiner_.fitter->outputs) weight /= kCorrectionGain;
     }
     std::vector<Examples> parts =
         describe_objects(recipe_.refiner_positives, 1, random_.fork(2), &RefinerTrainer::add_positive);
     for (Examples& part : describe_false_alarms(std::move(false_alarms))) parts.push_back(std::move(part));
     refiner_.judge = train_network(
-        parts, {.gives_log_odds = true, .members = 4, .steps = recipe_.refiner_steps, .threads = threads},
+        parts, {.gives_log_odds = true, .members = 4, .steps = recipe_.refiner_steps, .workers = workers_},
         random_.fork(3));
     return refiner_;
   }
@@ -58,13 +56,16 @@ class RefinerTrainer {
   std::vector<Examples> describe_objects(size_t count, size_t outputs, Random random, AddExample add) const {
     std::vector<Examples> parts(annotated_.size(), {descriptor_size(refiner_), outputs});
     const double per_object = static_cast<double>(count) / static_cast<double>(objects_);
-    parallel_for(parts.size(), recipe_.boost.threads, [&](size_t i) {
+    workers_.for_each(parts.size(), [&](size_t i) {
       Random own = random.fork(i);
       thread_local Mipmap mipmap;
-      mipmap.reset(annotated_[i]->image);
+      std::shared_ptr<const GrayImage> image;  // Among very many objects, some get no copy.
       for (const Box& box : annotated_[i]->boxes) {
-        for (auto copies = static_cast<size_t>(per_object + own.uniform()); copies > 0; --copies)
+        for (auto copies = static_cast<size_t>(per_object + own.uniform()); copies > 0; --copies) {
+          if (!image) mipmap.reset(*(image = annotated_[i]->image()));
+          workers_.beat();
           (this->*add)(mipmap, box, own, parts[i]);
+        }
       }
     });
     return parts;
@@ -116,7 +117,8 @@ class RefinerTrainer {
     add_copy(image, object, jitter(fitted, kAfterFitting, random), {{1}}, random, examples);
   }
 
-  std::vector<Examples> describe_false_alarms(std::vector<Origin> origins) const {
+  std::vector<Examples> describe_false_alarms(FalseAlarms false_alarms) const {
+    std::vector<Origin>& origins = false_alarms.origins;
     const auto place = [](const Origin& origin) { return std::tie(origin.scene_index, origin.view); };
     std::stable_sort(origins.begin(), origins.end(),
                      [&](const Origin& a, const Origin& b) { return place(a) < place(b); });
@@ -128,8 +130,9 @@ class RefinerTrainer {
                             }));
     }
     std::vector<Examples> parts(by_image.size(), {descriptor_size(refiner_), 1});
-    parallel_for(parts.size(), recipe_.boost.threads, [&](size_t i) {
-      const Scene scene = view_of(*by_image[i][0].scene, by_image[i][0].view);
+    workers_.for_each(parts.size(), [&](size_t i) {
+      const Scene scene =
+          view_of(false_alarms.scenes[by_image[i][0].scene_index]->load(), by_image[i][0].view);
       thread_local Mipmap mipmap;
       mipmap.reset(scene.image);
       for (const Origin& origin : by_image[i]) {
@@ -138,6 +141,7 @@ class RefinerTrainer {
         const auto is_near = [&](const Box& object) { return iou(object, box) >= kNearMiss; };
         if (!origin.is_mirrored_object && std::any_of(scene.boxes.begin(), scene.boxes.end(), is_near))
           continue;
+        if (is_ignored(box, scene.ignored)) continue;
         parts[i].add(describe_box(refiner_, mipmap, box), {{0}});
       }
     });
@@ -145,16 +149,17 @@ class RefinerTrainer {
   }
 
   const Recipe& recipe_;
+  Workers workers_;
   Refiner refiner_;
   Random random_;
-  std::vector<const Scene*> annotated_;
+  std::vector<const LazyScene*> annotated_;
   size_t objects_ = 0;
 };
 
 }  // namespace
 
-Refiner train_refiner(const Recipe& recipe, std::span<const Scene* const> scenes,
-                      std::vector<Origin> false_alarms, Random random) {
+Refiner train_refiner(const Recipe& recipe, std::span<const LazyScene* const> scenes,
+                      FalseAlarms false_alarms, Random random) {
   return RefinerTrainer(recipe, scenes, random).train(std::move(false_alarms));
 }
 

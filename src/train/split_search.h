@@ -41,6 +41,10 @@ class SplitSearch {
   /// The number of times so far that a feature was worked out for a sample, or that as much work was done.
   double work() const { return work_; }
 
+  /// The last search's best, which the next tries again.
+  const std::vector<Feature>& shortlist() const { return remembered_; }
+  void set_shortlist(std::vector<Feature> features) { remembered_ = std::move(features); }
+
  private:
   struct Draw;
   struct Scored {

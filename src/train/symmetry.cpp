@@ -35,7 +35,7 @@ bool is_safe_to_mirror(std::span<const Object> objects, const Recipe& recipe, Ra
   const PreparedCascade open(open_cascade(FeatureKind::haar, window));
   const auto draw = [&](std::span<const Object> some) {
     return draw_positives(some, {.shift = 0.01, .zoom = 0.01}, kSamples, open, Random(random.next()),
-                          recipe.boost.threads);
+                          recipe.workers());
   };
   const auto half = divide_up<size_t>(objects.size(), 2);
   const Patches fitted = draw(objects.first(half));
@@ -44,7 +44,8 @@ bool is_safe_to_mirror(std::span<const Object> objects, const Recipe& recipe, Ra
 
   const FeatureSpace space({.window = window});
   Booster booster(space, {.search = {.random_features = 500, .shortlist = 50, .climbs = 4, .finalists = 2},
-                          .threads = recipe.boost.threads});
+                          .threads = recipe.boost.threads,
+                          .beat = recipe.boost.beat});
   booster.reset(fitted, mirrored(fitted));
   Cascade cascade{.window = window, .stages = {{.threshold = -kStumps}}};
   for (int i = 0; i < kStumps; ++i) {

@@ -1,11 +1,15 @@
 #include <fmt/core.h>
 
+#include <future>
+
 #include "base/check_all.h"
 #include "haarrier/train.h"
 #include "io/file.h"
 #include "io/image/alpha.h"
 #include "io/image/folder.h"
 #include "io/input_guard.h"
+#include "train/background_choice.h"
+#include "train/training.h"
 
 namespace haarrier {
 namespace {
@@ -58,30 +62,69 @@ void check_outputs(const TrainingFiles& files, const Dataset& dataset) {
   for (const auto& output : files.outputs) inputs.check(output);
 }
 
+struct Inputs {
+  GrayAndAlpha picture;
+  Dataset dataset;
+};
+
+Inputs read_inputs(const TrainingFiles& files, std::optional<Size> window) {
+  const bool is_picture =
+      !is_folder(files.data) && (has_image_extension(files.data.native()) || is_image_file(files.data));
+  Inputs inputs{is_picture ? read_gray_and_alpha(files.data) : GrayAndAlpha(),
+                read_all(files, is_picture, window)};
+  drop_annotated_backgrounds(files.data, inputs.dataset);
+  check_outputs(files, inputs.dataset);
+  return inputs;
+}
+
+// The readers cannot be broken off, and a long list on a slow disk takes minutes. So they have a thread of
+// their own, which borrows nothing and is left to finish alone if the caller gives up.
+Inputs wait_for_inputs(const TrainingFiles& files, std::optional<Size> window, Pulse& pulse) {
+  pulse.show("reading the lists", 0);
+  std::packaged_task<Inputs()> task([files, window] { return read_inputs(files, window); });
+  std::future<Inputs> inputs = task.get_future();
+  std::thread reader(std::move(task));
+  try {
+    while (inputs.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout) pulse.beat();
+  } catch (...) {
+    reader.detach();
+    throw;
+  }
+  reader.join();
+  return inputs.get();
+}
+
+Material material_of(const Dataset& dataset, const TrainOptions& options, Pulse& pulse) {
+  // Of an entry, and of what reading it leaves in the allocator.
+  constexpr double kBytesPerEntry = 1500;
+  Material material;
+  for (const AnnotatedImage& image : dataset.images) {
+    if (image.size.width <= 0 || image.size.height <= 0)
+      throw Error(image.path, "has no size in the data set", "make the data set with read_dataset");
+    material.scenes.push_back(scene_on_disk(image, SceneSize::for_training));
+    material.held_bytes += kBytesPerEntry + (image.pixels ? material.scenes.back().pixels() : 0);
+  }
+  if (const auto note = limit_backgrounds(material.scenes, options.effort, Random(options.seed).fork(8)))
+    pulse.note(*note);
+  return material;
+}
+
 }  // namespace
 
 Trained train(const Dataset& dataset, const TrainOptions& options) {
-  options.validate();
-  return train(load_scenes(dataset, SceneSize::for_training, options.threads), options);
+  return with_pulse(
+      options, [&](Pulse& pulse) { return train_on(material_of(dataset, options, pulse), options, pulse); });
 }
 
 Trained train(const TrainingFiles& files, const TrainOptions& options) {
-  options.validate();
-  const bool is_picture =
-      !is_folder(files.data) && (has_image_extension(files.data.native()) || is_image_file(files.data));
-  const GrayAndAlpha picture = is_picture ? read_gray_and_alpha(files.data) : GrayAndAlpha();
-  Dataset dataset = read_all(files, is_picture, options.window);
-  drop_annotated_backgrounds(files.data, dataset);
-  for (const std::string& note : dataset.notes) {
-    if (options.on_note) options.on_note(note);
-  }
-  check_outputs(files, dataset);
-
-  const std::vector<Scene> scenes = load_scenes(dataset, SceneSize::for_training, options.threads);
-  return naming_file(files.data.string(), [&] {
-    if (!is_picture) return train(scenes, options);
-    return train_on_picture(picture.gray, picture.alpha ? GrayView(*picture.alpha) : GrayView(), scenes,
-                            options);
+  return with_pulse(options, [&](Pulse& pulse) {
+    const Inputs inputs = wait_for_inputs(files, options.window, pulse);
+    for (const std::string& note : inputs.dataset.notes) pulse.note(note);
+    Material material = material_of(inputs.dataset, options, pulse);
+    material.name = files.data;
+    material.picture = inputs.picture.gray;
+    if (inputs.picture.alpha) material.alpha = *inputs.picture.alpha;
+    return train_on(std::move(material), options, pulse);
   });
 }
 

@@ -32,7 +32,7 @@ TEST(Network, LearnsARuleThatIsNotLinearAlikeOnEveryTarget) {
   int threads = 1;
   test::on_every_simd([&] {
     const Network network =
-        train_network({&seen, 1}, {.gives_log_odds = true, .steps = 5000, .threads = threads++}, Random(2));
+        train_network({&seen, 1}, {.gives_log_odds = true, .steps = 5000, .workers = {threads++}}, Random(2));
     if (!first) first = network;
     EXPECT_TRUE(network == *first);
     for (size_t i = 0; i < unseen.size(); ++i) {

@@ -29,12 +29,15 @@ std::vector<Scene> owl_scenes(size_t count, uint64_t seed) {
   return scenes;
 }
 
-std::vector<const Scene*> pointers_to(const std::vector<Scene>& scenes) {
-  std::vector<const Scene*> pointers;
-  pointers.reserve(scenes.size());
-  for (const Scene& scene : scenes) pointers.push_back(&scene);
-  return pointers;
-}
+// Scenes as the parts of training take them.
+struct Borrowed {
+  explicit Borrowed(const std::vector<Scene>& scenes) : lazy(borrow_scenes(scenes)) {
+    for (const LazyScene& scene : lazy) pointers.push_back(&scene);
+  }
+
+  std::vector<LazyScene> lazy;
+  std::vector<const LazyScene*> pointers;
+};
 
 double ap_on_new_owls(const Trained& trained) {
   return evaluate(Detector(trained.cascade), owl_scenes(40, 99)).ap;
@@ -122,8 +125,9 @@ TEST(Symmetry, OwlsMayBeMirroredButArrowsMayNot) {
     painter.wedge(0, 0, 0.8, -0.9, 250);
   }
   const auto is_safe = [](const std::vector<Scene>& scenes) {
-    const Recipe recipe = choose_recipe(pointers_to(scenes), {});
-    return is_safe_to_mirror(list_objects(pointers_to(scenes), recipe.features.window), recipe, Random(1));
+    const Recipe recipe = choose_recipe(Borrowed(scenes).pointers, {});
+    return is_safe_to_mirror(list_objects(Borrowed(scenes).pointers, recipe.features.window), recipe,
+                             Random(1));
   };
   EXPECT_TRUE(is_safe(owl_scenes(20, 1)));
   EXPECT_FALSE(is_safe(arrows));
@@ -144,20 +148,20 @@ TEST(Symmetry, APicturesOutlineAndPatternBothCount) {
 TEST(Recipe, SizesFollowTheObjectsButNotAStrayBoxOrACropsResolution) {
   std::vector<Scene> scenes(20, {GrayImage({300, 300}), {{10, 10, 100, 100}}});
   scenes[3].boxes.push_back({200, 200, 3, 3});
-  const Recipe photos = choose_recipe(pointers_to(scenes), {});
+  const Recipe photos = choose_recipe(Borrowed(scenes).pointers, {});
   EXPECT_EQ(photos.first_scale, 1);
   EXPECT_EQ(photos.out_of_reach, 1);
   EXPECT_EQ(photos.smallest_object, (Size{80, 80}));
 
   for (Scene& scene : scenes) scene.boxes = {{0, 0, 300, 300}};
-  const Recipe crops = choose_recipe(pointers_to(scenes), {});
+  const Recipe crops = choose_recipe(Borrowed(scenes).pointers, {});
   EXPECT_EQ(crops.smallest_object, crops.features.window);
-  EXPECT_LT(choose_recipe(pointers_to(scenes), {.window = Size{512, 512}}).positives, 300);
+  EXPECT_LT(choose_recipe(Borrowed(scenes).pointers, {.window = Size{512, 512}}).positives, 300);
 }
 
 TEST(Holdout, TakesRunsOfBothKindsAndLosesNoScene) {
   for (size_t count = 80; count < 2000; count += 97) {
-    std::vector<Scene> scenes(count);
+    std::vector<LazyScene> scenes(count);
     for (size_t i = 0; i < count / 2; ++i) scenes[i].boxes = {{0, 0, 1, 1}};
     const Holdout holdout = hold_out(scenes);
     EXPECT_EQ(holdout.training.size() + holdout.validation.size(), count);
@@ -174,31 +178,44 @@ TEST(Holdout, TakesRunsOfBothKindsAndLosesNoScene) {
 TEST(Mining, LeavesObjectsAloneInEveryViewAndSuspectsOutsideBackgrounds) {
   std::vector<Scene> scenes = owl_scenes(2, 1);
   const PreparedCascade open(open_cascade(FeatureKind::haar, {30, 30}));
+  std::vector<Scene> in_order;
   const auto mine = [&](double suspect_sum) {
-    return Miner(pointers_to(scenes), kViews, Random(1), 2)
-        .mine(open, {.count = 3000, .most_windows = 1e5, .expected_rate = 1e-9, .suspect_sum = suspect_sum});
+    const Borrowed borrowed(scenes);
+    Miner miner(borrowed.pointers, kViews, Random(1), {2});
+    in_order = {miner.scenes()[0]->load(), miner.scenes()[1]->load()};
+    return miner.mine(
+        open, {.count = 3000, .most_windows = 1e5, .expected_rate = 1e-9, .suspect_sum = suspect_sum});
   };
   const Mined mined = mine(INFINITY);
   ASSERT_GE(mined.origins.size(), 3000);
   for (size_t i = 0; i < mined.origins.size(); i += 50) {
     const Origin& origin = mined.origins[i];
-    for (const Box& box : view_of(*origin.scene, origin.view).boxes)
+    for (const Box& box : view_of(in_order[origin.scene_index], origin.view).boxes)
       EXPECT_LT(iou(box, to_box(origin.box)), 0.3);
   }
   for (Scene& scene : scenes) scene = {resize(scene.image, {80, 60})};
   EXPECT_TRUE(mine(0).patches.empty());
   for (Scene& scene : scenes) scene.is_background = true;
   EXPECT_FALSE(mine(0).patches.empty());
+
+  for (Scene& scene : scenes) scene.ignored = {{0, 0, 35, 60}};
+  const Mined beside = mine(0);
+  EXPECT_FALSE(beside.origins.empty());
+  for (const Origin& origin : beside.origins) {
+    const Box place = view_of(in_order[origin.scene_index], origin.view).ignored[0];
+    EXPECT_LT(intersect(place, to_box(origin.box)).area(), 0.3 * origin.box.area());
+  }
 }
 
 TEST(Views, CarryTheirBoxesAlong) {
-  Scene scene{GrayImage({70, 50}), {{10, 5, 3, 2}}};
+  Scene scene{GrayImage({70, 50}), {{10, 5, 3, 2}}, false, {{10, 5, 3, 2}}};
   for (int y = 5; y < 7; ++y) std::fill_n(scene.image.row(y) + 10, 3, 255);
   for (int view = 0; view < kViews; ++view) {
     const Scene seen = view_of(scene, view);
     const Rect box = to_rect(seen.boxes[0]);
     const uint8_t ink = view < 8 ? 255 : 0;
     EXPECT_EQ(box.area(), 6);
+    EXPECT_EQ(seen.ignored, seen.boxes);
     EXPECT_TRUE(seen.image.row(box.y)[box.x] == ink &&
                 seen.image.row(box.bottom() - 1)[box.right() - 1] == ink)
         << view;

@@ -102,8 +102,8 @@ Cascade load_stages(const Settings& settings, const fs::path& twin) {
 
 class Console : public TrainingConsole {
  public:
-  Console(const Settings& settings, fs::path output)
-      : TrainingConsole(settings), output_(std::move(output)) {}
+  Console(const Settings& settings, fs::path output, const RunRecord& record)
+      : TrainingConsole(settings), output_(std::move(output)), record_(record) {}
 
   void begin_stage(int parent) override {
     print_result(fmt::format("\nParent node: {}\n\n*** 1 cluster ***\n",
@@ -134,6 +134,7 @@ class Console : public TrainingConsole {
   }
 
   void grew(const Cascade& cascade, size_t first) override {
+    record_.write(first == 0);
     write_new_stages(cascade, first, settings().data);
     save_cascade(cascade, output_, CascadeFormat::old);
   }
@@ -148,6 +149,7 @@ class Console : public TrainingConsole {
   double lap() { return std::exchange(clock_, {}).seconds(); }
 
   fs::path output_;
+  const RunRecord& record_;
   Stopwatch clock_;
 };
 
@@ -185,9 +187,10 @@ void run_haartraining(const Words& words) {
   Cascade cascade{.window = options.features.window};
   if (is_stage_directory(settings.data)) {
     cascade = load_stages(settings, output);
+    inputs.record.note_differences();
     save_cascade(cascade, output, CascadeFormat::old);
   }
-  Console console(settings, output);
+  Console console(settings, output, inputs.record);
   classic::train(cascade, inputs.positives, *inputs.negatives, options, console);
   require_a_stage(cascade);
   print_result("\nCascade performance\n");

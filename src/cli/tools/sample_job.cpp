@@ -18,6 +18,7 @@ constexpr double kLostShareWorthANote = 0.02;
 Dataset SampleJob::guarded(const std::string& list, Dataset dataset) {
   print_notes(dataset.notes);
   guard.add(list);
+  for (const fs::path& file : dataset.files) guard.add(file);
   for (const AnnotatedImage& image : dataset.images) guard.add(image.path);
   return dataset;
 }

@@ -152,10 +152,22 @@ Cascade load_stages(const CheckpointParams& params, const Patches& positives, Se
   return cascade;
 }
 
+// With each feature once, in the order of first use, so that it makes no difference which stages were loaded.
+void save(Cascade cascade, const Settings& settings) {
+  std::vector<Feature> used;
+  for_each_node(cascade.stages, [&](Node& node) {
+    const Feature& feature = cascade.features[node.feature];
+    node.feature = static_cast<int>(std::ranges::find(used, feature) - used.begin());
+    if (node.feature == std::ssize(used)) used.push_back(feature);
+  });
+  cascade.features = std::move(used);
+  save_cascade(cascade, settings.cascade_file(), settings.format);
+}
+
 class Console : public TrainingConsole {
  public:
-  Console(const Settings& settings, const FeaturePool& pool)
-      : TrainingConsole(settings), settings_(settings), pool_(pool) {}
+  Console(const Settings& settings, const FeaturePool& pool, const RunRecord& record)
+      : TrainingConsole(settings), settings_(settings), pool_(pool), record_(record) {}
 
   void begin_stage(int parent) override {
     print_result(fmt::format("\n===== TRAINING {}-stage =====\n<BEGIN\n", parent + 1));
@@ -178,9 +190,10 @@ class Console : public TrainingConsole {
   }
 
   void grew(const Cascade& cascade, size_t first) override {
+    record_.write(first == 0);
     write_new_checkpoint_stage(settings_.data, cascade, pool_);
     if (first == 0) write_checkpoint_params(settings_.data, params_of(settings_.options));
-    save_cascade(cascade, settings_.cascade_file(), settings_.format);
+    save(cascade, settings_);
     const auto seconds = static_cast<int>(clock_.seconds());
     print_result(fmt::format("Training until now has taken {} days {} hours {} minutes {} seconds.\n",
                              seconds / 86400, seconds / 3600 % 24, seconds / 60 % 60, seconds % 60));
@@ -189,6 +202,7 @@ class Console : public TrainingConsole {
  private:
   const Settings& settings_;
   const FeaturePool& pool_;
+  const RunRecord& record_;
   Stopwatch clock_;
 };
 
@@ -227,9 +241,10 @@ void run_traincascade(const Words& words) {
   Cascade cascade{features.kind, features.window};
   if (has_checkpoint_stages(settings.data)) {
     cascade = load_stages(*params, inputs.positives, settings);
-    save_cascade(cascade, output, settings.format);
+    inputs.record.note_differences();
+    save(cascade, settings);
   }
-  Console console(settings, pool);
+  Console console(settings, pool, inputs.record);
   classic::train(cascade, inputs.positives, *inputs.negatives, options, console);
   require_a_stage(cascade);
 }

@@ -11,7 +11,6 @@
 namespace haarrier::cli {
 namespace {
 
-using classic::kMegabyte;
 using classic::Stop;
 
 constexpr int kLongestSide = 2048;
@@ -138,19 +137,27 @@ TrainingInputs::TrainingInputs(TrainingSettings& settings, std::span<const std::
   guard.add(settings.bg);
   Dataset backgrounds = settings.bg_is_vec ? Dataset{} : usable_backgrounds(settings.bg, window, guard);
   for (const std::filesystem::path& output : outputs) guard.check(output);
+  guard.check(RunRecord::path_in(settings.data));
 
   const double vec_bytes = size_of_file(settings.vec) + (settings.bg_is_vec ? size_of_file(settings.bg) : 0);
   const classic::MemoryPlan plan(options, vec_bytes, settings.stored, backgrounds);
   const double total = memory_total(settings, plan);
+  // The machine has a say only in what leaves the cascade as it is.
+  const double affordable = std::min(total, std::max(machine_memory().default_budget(), plan.least()));
   int& threads = options.boost.threads;
-  if (settings.megabytes) threads = std::min(thread_count(threads), plan.threads_within(total));
+  threads =
+      std::min(thread_count(threads),
+               plan.threads_within(settings.megabytes ? affordable : machine_memory().default_budget()));
 
   positives = read_samples(settings.vec, settings);
   check_contrast(positives, settings);
+  Patches stored_negatives = settings.bg_is_vec ? read_samples(settings.bg, settings) : Patches(window);
+  record = {settings.data, options, positives, backgrounds, stored_negatives};
   negatives = settings.bg_is_vec
-                  ? classic::negatives_from_samples(read_samples(settings.bg, settings), threads)
+                  ? classic::negatives_from_samples(std::move(stored_negatives), threads)
                   : classic::negatives_from_images(std::move(backgrounds), options.negatives,
-                                                   plan.cache_within(total), Random(options.seed), threads);
+                                                   {plan.cache_within(total), plan.cache_within(affordable)},
+                                                   Random(options.seed), threads);
 }
 
 void TrainingConsole::mining(double windows) {

@@ -1,8 +1,9 @@
 #pragma once
 #include "base/stopwatch.h"
 #include "cli/console.h"
-#include "cli/input_guard.h"
 #include "cli/tools/flags.h"
+#include "cli/tools/run_record.h"
+#include "io/input_guard.h"
 #include "train/classic/trainer.h"
 
 // What traincascade and haartraining share.
@@ -42,6 +43,7 @@ struct TrainingInputs {
 
   Patches positives;
   std::unique_ptr<classic::NegativeSource> negatives;
+  RunRecord record;
 };
 
 /// Says what both tools have to say beyond the originals' lines.

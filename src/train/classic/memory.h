@@ -1,9 +1,8 @@
 #pragma once
+#include "io/machine_memory.h"
 #include "train/classic/trainer.h"
 
 namespace haarrier::classic {
-
-inline constexpr double kMegabyte = 1 << 20;
 
 /// An estimate of a training's memory, in bytes, made before any large file is read.
 class MemoryPlan {

@@ -25,8 +25,8 @@ uint64_t fingerprint(GrayView patch) {
 
 class ImageNegatives : public NegativeSource {
  public:
-  ImageNegatives(Dataset backgrounds, size_t count, double cache_bytes, Random random, int threads)
-      : cache_bytes_(cache_bytes), threads_(threads) {
+  ImageNegatives(Dataset backgrounds, size_t count, ImageBytes bytes, Random random, int threads)
+      : cache_bytes_(bytes.cache), threads_(threads) {
     std::vector<AnnotatedImage>& images = backgrounds.images;
     random.shuffle(images);
     const size_t groups =
@@ -35,7 +35,7 @@ class ImageNegatives : public NegativeSource {
     for (AnnotatedImage& image : images) {
       const double pixels = 1.0 * image.size.width * image.size.height;
       if (groups_.empty() || groups_.back().files.images.size() == group_size ||
-          groups_.back().pixels + pixels > cache_bytes)
+          groups_.back().pixels + pixels > bytes.group)
         groups_.emplace_back();
       groups_.back().files.images.push_back(std::move(image));
       groups_.back().pixels += pixels;
@@ -51,15 +51,15 @@ class ImageNegatives : public NegativeSource {
              (at_leaf_rate >= kClearCount && total.passed < at_leaf_rate);
     };
     for (size_t turn = 0; turn < groups_.size() && !is_done(); ++turn) {
-      Group& group = groups_[next_group_++ % groups_.size()];
-      Miner miner(scenes_of(group), /*views=*/1, Random(random.next()), threads_);
+      Group& group = groups_[(request.first_group + turn) % groups_.size()];
+      Miner miner(scenes_of(group), /*views=*/1, Random(random.next()), {threads_});
       // If a few images hold most of the false alarms, a second search takes more from each.
       for (const size_t count : {request.count - total.patches.size(), 4 * request.count}) {
         const Mined mined = miner.mine(
             prepared,
             {.count = count,
              .most_windows = std::min(kMostWindowsPerPixel * group.pixels, request.count / request.leaf_rate),
-             .expected_rate = request.expected_rate,
+             .expected_rate = std::min(request.expected_rate, (total.passed + 1) / (total.windows + 1)),
              .on_progress = [&](double windows) {
                if (request.on_progress) request.on_progress(total.windows + windows);
              }});
@@ -78,21 +78,23 @@ class ImageNegatives : public NegativeSource {
   struct Group {
     Dataset files;
     double pixels = 0;
-    std::vector<Scene> scenes;  // Empty unless cached.
+    std::vector<LazyScene> scenes;  // Empty unless cached.
   };
 
-  std::vector<const Scene*> scenes_of(Group& group) {
+  std::vector<const LazyScene*> scenes_of(Group& group) {
     if (group.scenes.empty()) {
       if (cached_bytes_ + group.pixels > cache_bytes_) {
         for (Group& other : groups_) other.scenes.clear();
         cached_bytes_ = 0;
       }
-      group.scenes = load_scenes(group.files, SceneSize::whole, threads_);
+      for (const AnnotatedImage& image : group.files.images)
+        group.scenes.push_back(scene_on_disk(image, SceneSize::whole));
+      check_and_keep(pointers_to(group.scenes), cache_bytes_, {threads_});
       cached_bytes_ += group.pixels;
     }
-    std::vector<const Scene*> scenes;
+    std::vector<const LazyScene*> scenes;
     while (scenes.size() < kFewestScenes) {
-      for (const Scene& scene : group.scenes) scenes.push_back(&scene);
+      for (const LazyScene& scene : group.scenes) scenes.push_back(&scene);
     }
     return scenes;
   }
@@ -100,7 +102,6 @@ class ImageNegatives : public NegativeSource {
   double cache_bytes_;
   int threads_;
   std::vector<Group> groups_;
-  size_t next_group_ = 0;
   double cached_bytes_ = 0;
 };
 
@@ -121,9 +122,9 @@ class SampleNegatives : public NegativeSource {
 
 }  // namespace
 
-std::unique_ptr<NegativeSource> negatives_from_images(Dataset backgrounds, size_t count, double cache_bytes,
+std::unique_ptr<NegativeSource> negatives_from_images(Dataset backgrounds, size_t count, ImageBytes bytes,
                                                       Random random, int threads) {
-  return std::make_unique<ImageNegatives>(std::move(backgrounds), count, cache_bytes, random, threads);
+  return std::make_unique<ImageNegatives>(std::move(backgrounds), count, bytes, random, threads);
 }
 
 std::unique_ptr<NegativeSource> negatives_from_samples(Patches samples, int threads) {

@@ -63,7 +63,6 @@ size_t count_nodes(std::span<const FittedStage> stages) {
 // The ways to go on from one stage: `choices[k]` has k + 1 sibling stages.
 struct Growth {
   int parent;
-  double acceptance;
   std::vector<std::vector<FittedStage>> choices;
   size_t chosen = 0;
 };
@@ -84,11 +83,13 @@ class Trainer {
         options_(options),
         observer_(observer),
         space_(options.features),
-        booster_(space_, with_effort(options)),
-        random_(Random(options.seed).fork(cascade.stages.size())) {}
+        booster_(space_, with_effort(options)) {}
 
   void run() {
     for (std::vector<int> open = deepest_stages(); !open.empty();) {
+      // Nothing is carried over but the stages, so a run that resumes from them goes on as this one does.
+      random_ = Random(options_.seed).fork(cascade_.stages.size());
+      booster_.resume(0, {});
       std::vector<Growth> level;
       for (const int parent : open) {
         if (const std::optional<Stop> stop = try_to_grow(parent, level))
@@ -134,6 +135,14 @@ class Trainer {
 
   double final_rate() const { return std::min(options_.leaf_rate, options_.aimed_rate); }
 
+  // The share of windows that would pass if each stage had just met its goal.
+  double expected_rate_after(int parent) const {
+    double rate = 1;
+    for (int stages = depth_of(cascade_, parent); stages > 0; --stages)
+      rate *= std::max(options_.goal.max_false_alarm, 0.01);
+    return std::max(rate, 1e-12);
+  }
+
   // Shares what is left to reject evenly among the stages to come.
   StageGoal goal_after(int parent, double acceptance) const {
     StageGoal goal = options_.goal;
@@ -148,9 +157,9 @@ class Trainer {
     const bool has_stage_limit = options_.extra_branches <= 0;
     if (has_stage_limit && depth_of(cascade_, parent) >= options_.stages) return Stop::stage_limit;
     observer_.begin_stage(parent);
-    const auto known = expected_rates_.find(parent);
     const NegativeRequest request{.leaf_rate = parent < 0 ? 0 : std::max(final_rate(), options_.break_rate),
-                                  .expected_rate = known == expected_rates_.end() ? 1 : known->second,
+                                  .expected_rate = expected_rate_after(parent),
+                                  .first_group = cascade_.stages.size(),
                                   .on_progress = [&](double windows) { observer_.mining(windows); }};
     const StageSamples samples =
         gather(path_to(cascade_, parent), positives_, negatives_, options_, request, random_);
@@ -160,7 +169,7 @@ class Trainer {
     FittedStage single = fit(samples.positives, samples, goal_after(parent, samples.counts.acceptance), 1);
     const bool rejects_nothing = single.rounds.empty() || single.rounds.back().false_alarm_rate == 1;
     if (rejects_nothing && (single.end == StageEnd::stalled || !has_stage_limit)) return Stop::no_progress;
-    Growth& growth = level.emplace_back(Growth{parent, samples.counts.acceptance, {{std::move(single)}}});
+    Growth& growth = level.emplace_back(Growth{parent, {{std::move(single)}}});
     for (size_t count = 2; count <= std::min(kMostClusters, spare_branches() + 1); ++count) {
       std::vector<FittedStage> siblings = fit_clusters(samples, growth.choices[0][0].features, count);
       if (siblings.empty()) break;
@@ -218,7 +227,6 @@ class Trainer {
     added[0].parent = growth.parent;
     for_each_node(added, [&](Node& node) { node.feature += static_cast<int>(cascade_.features.size()); });
     cascade_.features.insert(cascade_.features.end(), fitted.features.begin(), fitted.features.end());
-    expected_rates_[index] = growth.acceptance * std::max(fitted.rounds.back().false_alarm_rate, 0.01);
     return index;
   }
 
@@ -229,8 +237,7 @@ class Trainer {
   Observer& observer_;
   FeatureSpace space_;
   Booster booster_;
-  Random random_;
-  std::map<int, double> expected_rates_;  // Of windows that pass, by stage.
+  Random random_{0};
 };
 
 }  // namespace
