@@ -60,11 +60,13 @@ else()
   haarrier_find_linked_module(libwebp-dev libwebp)
   haarrier_find_linked_module(libwebp-dev libwebpdemux)
   haarrier_find_linked_module(libexif-dev libexif)
+  haarrier_find_linked_module(libdeflate-dev libdeflate)
 
   # One that has only headers goes in $<BUILD_INTERFACE:>, so that the library's users need not have it.
   set(HAARRIER_FORMAT_LIBRARIES
       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml Iconv::Iconv ZLIB::ZLIB JPEG::JPEG PNG::PNG
-      TIFF::TIFF PkgConfig::haarrier_libwebp PkgConfig::haarrier_libwebpdemux PkgConfig::haarrier_libexif)
+      TIFF::TIFF PkgConfig::haarrier_libwebp PkgConfig::haarrier_libwebpdemux PkgConfig::haarrier_libexif
+      PkgConfig::haarrier_libdeflate)
 endif()
 
 if(HAARRIER_PYTHON)

@@ -87,11 +87,11 @@ struct ColumnPlan {
     passes = kBlockPixels / per_pass;
     padded_width = round_up(width, kVectorBytes / 2);
     const int blocks = padded_width / kBlockPixels;
-    starts.reserve(passes * blocks);
+    std::fill_n(starts.reserve(passes * blocks), passes * blocks, 0);
     std::fill_n(shuffles.reserve(passes * padded_width), passes * padded_width, 0x8080);
-    pair_gain.reserve(padded_width);
-    high_gain.reserve(padded_width);
-    for (int block = 0, x = 0; block < blocks; ++block) {
+    std::fill_n(pair_gain.reserve(padded_width), padded_width, 0);
+    std::fill_n(high_gain.reserve(padded_width), padded_width, 0);
+    for (int block = 0, x = 0; x < width; ++block) {
       for (int pass = 0; pass < passes; ++pass) {
         uint32_t& start = starts[pass * blocks + block];
         for (int i = 0; i < per_pass; ++i, ++x) {

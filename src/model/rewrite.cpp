@@ -31,7 +31,7 @@ bool fold_chains(Cascade& cascade) {
   bool folded = false;
   // Last first, so that each parent is still whole when its children are compared with it.
   for (auto stage = cascade.stages.rbegin(); stage != cascade.stages.rend(); ++stage) {
-    if (stage->parent < 0) continue;
+    if (stage->parent < 0 || stage->chained || cascade.stages[stage->parent].chained) continue;
     const std::vector<Tree>& start = cascade.stages[stage->parent].trees;
     std::vector<Tree>& trees = stage->trees;
     if (trees.size() < start.size() || !std::equal(start.begin(), start.end(), trees.begin(), same)) continue;

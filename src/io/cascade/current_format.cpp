@@ -23,8 +23,14 @@ Cascade read_current_format(Value root) {
   Cascade cascade = read_kind_and_window(root);
   cascade.extras = read_extras(root);
   std::vector<double> numbers;
+  std::vector<int> repeats;
+  std::optional<Value> before;
   for (const Value stage : root.required("stages")) {
-    cascade.stages.push_back(read_stage(stage, cascade.kind, numbers));
+    // Most of a chained model's file is repeats, which are quicker to compare than to read.
+    const Value trees = stage["weakClassifiers"];
+    repeats.push_back(before && trees.starts_with(*before) ? static_cast<int>(before->size()) : 0);
+    before = trees;
+    cascade.stages.push_back(read_stage(stage, cascade.kind, numbers, repeats.back()));
     cascade.stages.back().parent = static_cast<int>(cascade.stages.size()) - 2;
   }
   const Value features = root.required("features");
@@ -39,7 +45,10 @@ Cascade read_current_format(Value root) {
       node.right = -1;
     });
   }
-  if (const auto fault = find_fault(cascade)) locate(*fault, root).fail_as_damaged(fault->describe());
+  if (auto fault = find_fault(cascade)) {
+    if (fault->tree >= 0) fault->tree += repeats[fault->stage];
+    locate(*fault, root).fail_as_damaged(fault->describe());
+  }
   fold_chains(cascade);
   return cascade;
 }

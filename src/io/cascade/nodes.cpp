@@ -138,11 +138,14 @@ void write_feature(Emitter& out, std::string_view key, const Feature& feature, F
   out.close();
 }
 
-Stage read_stage(Value map, FeatureKind kind, std::vector<double>& numbers) {
-  Stage stage{.threshold = static_cast<float>(map["stageThreshold"].number())};
+Stage read_stage(Value map, FeatureKind kind, std::vector<double>& numbers, size_t repeated) {
+  Stage stage{.threshold = static_cast<float>(map["stageThreshold"].number()), .chained = repeated > 0};
   const Value trees = map.required("weakClassifiers");
-  stage.trees.reserve(trees.size());
-  for (const Value tree : trees) stage.trees.push_back(read_tree(tree, kind, numbers));
+  stage.trees.reserve(trees.size() - repeated);
+  size_t index = 0;
+  for (const Value tree : trees) {
+    if (index++ >= repeated) stage.trees.push_back(read_tree(tree, kind, numbers));
+  }
   return stage;
 }
 

@@ -26,7 +26,8 @@ void write_feature(Emitter& out, std::string_view key, const Feature& feature, F
 int stored_parts(const Feature& feature);
 
 /// A stage of the current format, without its parent. The writer fills the open map.
-Stage read_stage(Value map, FeatureKind kind, std::vector<double>& numbers);
+/// The first `repeated` trees are passed over, and if there are any the stage is chained.
+Stage read_stage(Value map, FeatureKind kind, std::vector<double>& numbers, size_t repeated = 0);
 void write_stage(Emitter& out, const Stage& stage, FeatureKind kind);
 
 /// The "haarrier" entry of `map`, which may be absent. Throws Error if a later release wrote it.

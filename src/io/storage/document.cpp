@@ -99,6 +99,21 @@ size_t Value::size() const {
   return count;
 }
 
+bool Value::starts_with(Value other) const {
+  if (!*this || !other) return false;
+  const uint32_t count = other.element().end - other.index_;
+  if (count > element().end - index_) return false;
+  for (uint32_t i = 1; i < count; ++i) {
+    const Document::Element& ours = document_->elements_[index_ + i];
+    const Document::Element& theirs = other.document_->elements_[other.index_ + i];
+    if (ours.end - index_ != theirs.end - other.index_ ||
+        document_->view(ours.key) != other.document_->view(theirs.key) ||
+        document_->view(ours.text) != other.document_->view(theirs.text))
+      return false;
+  }
+  return true;
+}
+
 std::string_view Value::word() const {
   const std::string_view word = *this ? trim(text()) : "";
   const bool quoted = word.size() >= 2 && (word[0] == '"' || word[0] == '\'') && word.back() == word[0];

@@ -55,6 +55,8 @@ class Value {
   /// This value itself if it has too few children.
   Value nth(size_t index) const;
   size_t size() const;
+  /// Whether its first children are those of `other`, to the letter.
+  bool starts_with(Value other) const;
 
   /// A scalar without its quotes; empty if absent.
   std::string_view word() const;

@@ -1,8 +1,7 @@
 #include "io/storage/gzip.h"
 
 #include <fmt/core.h>
-#define ZLIB_CONST
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <memory>
@@ -13,45 +12,39 @@
 namespace haarrier {
 namespace {
 
-constexpr int kGzipWindow = 16 + MAX_WBITS;
+template <typename T>
+std::unique_ptr<T, void (*)(T*)> owned(T* made, void (*free)(T*)) {
+  if (made == nullptr) throw std::bad_alloc();
+  return {made, free};
+}
 
 }  // namespace
 
 std::string gunzip(std::string_view bytes, size_t limit) {
-  z_stream stream{.next_in = unsigned_data(bytes), .avail_in = static_cast<uInt>(bytes.size())};
-  if (inflateInit2(&stream, kGzipWindow) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  const auto unpacker = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  // The last four bytes give the size, unless the file is cut off or has something after it.
   const size_t promised =
       bytes.size() < 4 ? 0 : load_little_endian(unsigned_data(bytes) + bytes.size() - 4, 4);
-  std::string text(std::min({promised, 100 * bytes.size(), limit}) + 1, '\0');
-  while (true) {
-    stream.next_out = reinterpret_cast<Bytef*>(text.data()) + stream.total_out;
-    stream.avail_out = text.size() - stream.total_out;
-    const int status = inflate(&stream, Z_FINISH);
-    if (stream.total_out > limit) {
+  for (size_t room = std::min({promised + 1, 100 * bytes.size(), limit});; room = std::min(4 * room + 1, limit)) {
+    std::string text(room, '\0');
+    size_t size = 0;
+    const libdeflate_result result =
+        libdeflate_gzip_decompress(unpacker.get(), bytes.data(), bytes.size(), text.data(), room, &size);
+    text.resize(size);
+    if (result == LIBDEFLATE_SUCCESS) return text;
+    if (result != LIBDEFLATE_INSUFFICIENT_SPACE)
+      throw Error("", "the gzip data is damaged or cut off", "copy or download it again");
+    if (room == limit) {
       throw Error("", fmt::format("unpacks to more than the limit of {} MB", limit >> 20),
                   "check that it is the right file");
     }
-    if (status == Z_STREAM_END) break;
-    if (status != Z_BUF_ERROR || stream.avail_out > 0) {
-      throw Error("", "the gzip data is damaged or cut off", "copy or download it again");
-    }
-    text.resize(std::min(2 * text.size(), limit + 1));
   }
-  text.resize(stream.total_out);
-  return text;
 }
 
 std::string gzip(std::string_view text) {
-  z_stream stream{.next_in = unsigned_data(text), .avail_in = static_cast<uInt>(text.size())};
-  if (deflateInit2(&stream, 6, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-    throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, deflateEnd);
-  std::string bytes(deflateBound(&stream, text.size()), '\0');
-  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
-  stream.avail_out = bytes.size();
-  deflate(&stream, Z_FINISH);
-  bytes.resize(stream.total_out);
+  const auto packer = owned(libdeflate_alloc_compressor(6), libdeflate_free_compressor);
+  std::string bytes(libdeflate_gzip_compress_bound(packer.get(), text.size()), '\0');
+  bytes.resize(libdeflate_gzip_compress(packer.get(), text.data(), text.size(), bytes.data(), bytes.size()));
   return bytes;
 }
 
