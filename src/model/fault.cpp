@@ -14,6 +14,8 @@ namespace {
 using Cause = std::optional<std::string>;
 
 constexpr int kLongestWindowSide = 1'000'000;
+constexpr size_t kMostStages = 10'000;
+constexpr size_t kMostTrees = 500'000;
 constexpr int kHogComponents = 36;
 
 Cause check_feature(const Feature& feature, FeatureKind kind, Size window) {
@@ -84,6 +86,12 @@ Cause check_whole(const Cascade& cascade) {
                        kLongestWindowSide);
   }
   if (cascade.stages.empty()) return "the cascade has no stages";
+  size_t trees = 0;
+  for (const Stage& stage : cascade.stages) trees += stage.trees.size();
+  if (cascade.stages.size() > kMostStages || trees > kMostTrees) {
+    return fmt::format("it has {} stages and {} trees, and the limits are {} and {}", cascade.stages.size(),
+                       trees, kMostStages, kMostTrees);
+  }
   if (!cascade.extras) return std::nullopt;
   return find_fault(*cascade.extras, cascade.window,
                     cascade.branches() ? 0 : static_cast<int>(cascade.stages.size()) - 1);

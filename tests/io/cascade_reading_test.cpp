@@ -7,6 +7,7 @@
 #include "io/file.h"
 #include "io/helpers.h"
 #include "io/storage/gzip.h"
+#include "model/rewrite.h"
 #include "support/files.h"
 
 namespace haarrier {
@@ -55,6 +56,29 @@ std::vector<int> parents(const Cascade& cascade) {
 TEST(CascadeReading, Version1KeepsOpeningAndLaterVersionsAreRefused) {
   EXPECT_EQ(parse_cascade(fixture()), fixture_cascade());
   EXPECT_ERROR(parse_cascade(replaced(fixture(), "<version>1", "<version>2")), "upgrade haarrier");
+}
+
+// Repeats are recognised by their text where they can be, and otherwise by their values.
+TEST(CascadeReading, RepeatedTreesMeanTheSameHoweverTheyAreSpelt) {
+  const auto read = [](const std::vector<std::vector<std::string>>& stages) {
+    std::string text = "%YAML:1.0\nc: {stageType: BOOST, featureType: HAAR, width: 4, height: 4, stages: [";
+    for (const std::vector<std::string>& leaves : stages) {
+      text += "{weakClassifiers: [";
+      for (const std::string& leaf : leaves)
+        text += "{internalNodes: [0,-1,0,0], leafValues: [0, " + leaf + "]},";
+      text += "]},";
+    }
+    return parse_cascade(text + "], features: [{rects: [[0,0,2,2,-1], [0,0,1,2,2]]}]}");
+  };
+  const Cascade plain = read({{"1"}, {"1", "2"}, {"1", "2", "3"}});
+  EXPECT_TRUE(plain.stages[2].chained);
+  EXPECT_EQ(plain.stages[2].trees.size(), 1);
+  EXPECT_EQ(read({{"1"}, {"1.", "2"}, {"1", "2.", "3"}}), plain);
+  EXPECT_EQ(unfold_chains(read({{"1"}, {"1", "2"}, {"1", "2.", "3"}})), unfold_chains(plain));
+  EXPECT_EQ(unfold_chains(read({{"1"}, {"1.", "2"}, {"1.", "2", "3"}})), unfold_chains(plain));
+  // Only the parent's own tree comes again, which is no chain.
+  EXPECT_FALSE(read({{"1"}, {"1", "2"}, {"2", "3"}}).stages[2].chained);
+  EXPECT_ERROR(read({{"1"}, {"1", "2"}, {"1", "2", "3, 4"}}), "stage 2, tree 2");
 }
 
 TEST(CascadeReading, TakesXmlAsPeopleSaveIt) {

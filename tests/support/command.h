@@ -5,6 +5,12 @@
 
 namespace haarrier::test {
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool kIsSanitized = true;
+#else
+inline constexpr bool kIsSanitized = false;
+#endif
+
 struct CommandResult {
   int status = 0;  ///< The exit status, or minus the signal that ended it.
   std::string out;

@@ -26,7 +26,7 @@ Cascade parse(std::string bytes, std::string_view name) {
             "give a file that a cascade trainer wrote, such as cascade.xml");
 }
 
-Cascade load_file(const fs::path& path) { return parse(read_file(path), path.native()); }
+Cascade load_file(const fs::path& path) { return parse(Document::read(path), path.native()); }
 
 Syntax syntax_for(std::string_view name) {
   if (name.ends_with(".gz")) name.remove_suffix(3);

@@ -132,7 +132,7 @@ int depth(const Tree& tree) {
 
 CheckpointParams read_checkpoint_params(const fs::path& folder) {
   const fs::path path = folder / kParamsFile;
-  const Document document(read_file(path), path.native());
+  const Document document(Document::read(path), path.native());
   const Value root = document.first_entry();
   const Cascade outline = read_kind_and_window(root);
   CheckpointParams params{outline.kind, outline.window};
@@ -160,7 +160,7 @@ std::optional<Stage> read_checkpoint_stage(const fs::path& folder, int index, Fe
                                            int64_t pool_size) {
   const fs::path path = folder / stage_file(index);
   if (!is_file(path)) return std::nullopt;
-  const Document document(read_file(path), path.native());
+  const Document document(Document::read(path), path.native());
   const Value root = document.first_entry();
   std::vector<double> numbers;
   Stage stage = read_stage(root, kind, numbers);

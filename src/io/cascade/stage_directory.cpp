@@ -31,7 +31,7 @@ class Words {
  public:
   explicit Words(const fs::path& path) : path_(path) {
     naming_file(path.native(), [&] {
-      text_ = to_utf8(read_file(path));
+      text_ = to_utf8(Document::read(path));
       refuse_placeholder(text_, "a stage");
     });
     unread_ = text_;

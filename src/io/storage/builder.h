@@ -9,6 +9,8 @@ namespace haarrier {
 /// What a parser fills a Document through. Every view must point into text().
 class DocumentBuilder {
  public:
+  static constexpr size_t kMostElements = 5'000'000;
+
   explicit DocumentBuilder(Document& document) : document_(document), elements_(document.elements_) {}
 
   /// It ends with a null character.
@@ -17,6 +19,7 @@ class DocumentBuilder {
   /// Starts a child of the open element.
   void open(std::string_view key) {
     if (depth_ == kDeepest) fail(key.data(), "it is nested more than 64 levels deep");
+    if (elements_.size() >= kMostElements) fail_as_too_large();
     open_[depth_++] = static_cast<uint32_t>(elements_.size());
     elements_.push_back({span(key)});
   }
@@ -29,12 +32,14 @@ class DocumentBuilder {
     if (open_[depth_ - 1] + 1 == elements_.size() && elements_.back().text.size == 0) {
       elements_.back().text = span(text);
     } else {
+      if (elements_.size() >= kMostElements) fail_as_too_large();
       elements_.push_back({span(text.substr(0, 0)), span(text), static_cast<uint32_t>(elements_.size() + 1)});
     }
   }
 
   /// Throws Error for a syntax error. One at the end of the text means that the file is cut off.
   [[noreturn]] void fail(const char* position, std::string cause) const;
+  [[noreturn]] void fail_as_too_large() const;
 
  private:
   static constexpr int kDeepest = 64;

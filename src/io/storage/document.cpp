@@ -48,12 +48,10 @@ std::optional<double> parse_rare_number(std::string_view word) {
 Document::Document(std::string bytes, std::string_view name) : name_(name) {
   naming_file(name, [&] {
     text_ = to_utf8(is_gzip(bytes) ? gunzip(bytes, kLargestText) : std::move(bytes));
-    if (text_.size() > kLargestText) {
-      throw Error("", "is larger than the limit of 512 MB", "check that it is a cascade");
-    }
+    check_size(text_.size());
     refuse_placeholder(text_, "a cascade");
   });
-  elements_.reserve(text_.size() / 16);
+  elements_.reserve(std::min(text_.size() / 16, DocumentBuilder::kMostElements));
   DocumentBuilder builder(*this);
   const std::string_view start = trim(text_);
   if (start.starts_with('<')) {
@@ -67,6 +65,16 @@ Document::Document(std::string bytes, std::string_view name) : name_(name) {
   }
 }
 
+void Document::check_size(uintmax_t bytes) {
+  if (bytes > kLargestText)
+    throw Error("", "is larger than the limit of 512 MB", "check that it is a cascade");
+}
+
+std::string Document::read(const std::filesystem::path& path) {
+  if (is_file(path)) naming_file(path.native(), [&] { check_size(std::filesystem::file_size(path)); });
+  return read_file(path);
+}
+
 Value Document::first_entry() const { return Value(this, 0).nth(0); }
 
 void Document::fail(const char* position, std::string cause, std::string fix) const {
@@ -78,6 +86,12 @@ void DocumentBuilder::fail(const char* position, std::string cause) const {
     document_.fail(position, "the file is cut off", "copy or download it again");
   }
   document_.fail(position, std::move(cause), kRestore);
+}
+
+void DocumentBuilder::fail_as_too_large() const {
+  throw Error(document_.name_,
+              fmt::format("holds more than the limit of {} million entries", kMostElements / 1'000'000),
+              "check that it is a cascade");
 }
 
 Value Value::required(std::string_view key) const {

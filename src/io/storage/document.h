@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ class Document {
   Document(std::string bytes, std::string_view name);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
+
+  /// A file's bytes. One that is too large for a Document is refused unread.
+  static std::string read(const std::filesystem::path& path);
 
   /// The first entry of the top-level map, whatever its name.
   Value first_entry() const;
@@ -35,6 +39,7 @@ class Document {
     uint32_t end = 0;
   };
 
+  static void check_size(uintmax_t bytes);
   std::string_view view(Span span) const { return {text_.data() + span.start, span.size}; }
   [[noreturn]] void fail(const char* position, std::string cause, std::string fix) const;
 

@@ -25,7 +25,8 @@ std::string gunzip(std::string_view bytes, size_t limit) {
   // The last four bytes give the size, unless the file is cut off or has something after it.
   const size_t promised =
       bytes.size() < 4 ? 0 : load_little_endian(unsigned_data(bytes) + bytes.size() - 4, 4);
-  for (size_t room = std::min({promised + 1, 100 * bytes.size(), limit});; room = std::min(4 * room + 1, limit)) {
+  for (size_t room = std::min({promised + 1, 100 * bytes.size(), limit});;
+       room = std::min(4 * room + 1, limit)) {
     std::string text(room, '\0');
     size_t size = 0;
     const libdeflate_result result =
@@ -34,7 +35,7 @@ std::string gunzip(std::string_view bytes, size_t limit) {
     if (result == LIBDEFLATE_SUCCESS) return text;
     if (result != LIBDEFLATE_INSUFFICIENT_SPACE)
       throw Error("", "the gzip data is damaged or cut off", "copy or download it again");
-    if (room == limit) {
+    if (room == limit || promised > limit) {
       throw Error("", fmt::format("unpacks to more than the limit of {} MB", limit >> 20),
                   "check that it is the right file");
     }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <pugixml.hpp>
 
 #include "io/storage/builder.h"
@@ -22,6 +23,10 @@ void add_element(pugi::xml_node element, DocumentBuilder& builder) {
 
 void parse_xml(DocumentBuilder& builder) {
   std::string& text = builder.text();
+  // pugixml would take gigabytes before the builder could object.
+  constexpr ptrdiff_t kMostTags = 2 * DocumentBuilder::kMostElements;
+  if (std::ssize(text) > kMostTags && std::count(text.begin(), text.end(), '<') > kMostTags)
+    builder.fail_as_too_large();
   const bool ends_whole = text.rfind("</opencv_storage>") != std::string::npos;
   pugi::xml_document document;
   const pugi::xml_parse_result result = document.load_buffer_inplace(
