@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "detect/refine.h"
 #include "detect/scores.h"
 #include "eval/matching.h"
 #include "haarrier/error.h"
@@ -21,22 +22,40 @@ constexpr double kEnoughPixels = 5e5;
 
 double pixels_of(const AnnotatedImage& image) { return 1.0 * image.size.width * image.size.height; }
 
-// How much coarser than its pixels a large image is searched, as training sees it: no more than its smallest
-// object allows.
-double coarseness(const AnnotatedImage& image, Size window) {
-  double scale = std::sqrt(pixels_of(image) / kEnoughPixels);
-  for (const Box& box : image.boxes)
-    scale = std::min(scale, std::sqrt(box.area() / window.width / window.height) / 1.5);
-  return std::max(scale, 1.0);
-}
+// The size of a box in windows.
+double scale_of(const Box& box, Size window) { return std::sqrt(box.area() / window.width / window.height); }
 
-double cost_of(const AnnotatedImage& image, Size window) {
+// The smallest sizes take most of the time, so a search starts just below nearly all of the set's objects.
+class SearchSizes {
+ public:
+  SearchSizes(const Dataset& data, Size window) : window_(window) {
+    std::vector<double> scales;
+    for (const AnnotatedImage& image : data.images) {
+      for (const Box& box : image.boxes) scales.push_back(scale_of(box, window));
+    }
+    std::ranges::sort(scales);
+    if (!scales.empty()) usual_ = scales[scales.size() / 50] / 1.1;
+  }
+
+  // In windows. A large image is searched in no more detail than training sees, unless its objects need it.
+  double first_scale(const AnnotatedImage& image) const {
+    double scale = std::max(usual_, std::sqrt(pixels_of(image) / kEnoughPixels));
+    for (const Box& box : image.boxes) scale = std::min(scale, scale_of(box, window_) / 1.5);
+    return std::max(scale, 1.0);
+  }
+
+ private:
+  Size window_;
+  double usual_ = 1;
+};
+
+double cost_of(const AnnotatedImage& image, double first_scale) {
   constexpr double kOpening = 1e4;
   const double pixels = pixels_of(image);
-  return kOpening * (1.0 + image.boxes.size()) + pixels / 4 + pixels / std::pow(coarseness(image, window), 2);
+  return kOpening * (1.0 + image.boxes.size()) + pixels / 10 + pixels / (first_scale * first_scale);
 }
 
-std::vector<size_t> choose_images(const Dataset& data, Size window, double budget) {
+std::vector<size_t> choose_images(const Dataset& data, const SearchSizes& sizes, double budget) {
   constexpr double kShareForBoxes = 0.8;
   std::vector<size_t> order(data.images.size());
   std::iota(order.begin(), order.end(), 0);
@@ -48,7 +67,7 @@ std::vector<size_t> choose_images(const Dataset& data, Size window, double budge
   for (const size_t i : order) {
     const bool leaves_room = !data.images[i].boxes.empty() && !backgrounds.empty();
     if (spent >= budget * (leaves_room ? kShareForBoxes : 1)) continue;
-    spent += cost_of(data.images[i], window);
+    spent += cost_of(data.images[i], sizes.first_scale(data.images[i]));
     chosen.push_back(i);
   }
   std::ranges::sort(chosen);
@@ -57,10 +76,10 @@ std::vector<size_t> choose_images(const Dataset& data, Size window, double budge
 
 // Every detection, however doubtful. A crop gets a border, so that windows fit around its object.
 std::vector<Detection> search(const Detector& detector, const AnnotatedImage& image, GrayView pixels,
-                              int threads) {
+                              double scale, int threads) {
   const Size window = detector.cascade().window;
   DetectOptions options{.min_score = 0, .threads = threads};
-  if (const double scale = coarseness(image, window); scale > 1)
+  if (scale > 1)
     options.min_size = {static_cast<int>(scale * window.width), static_cast<int>(scale * window.height)};
   if (image.boxes.size() != 1 || iou(image.boxes[0], to_box(pixels.bounds())) < 0.8)
     return detector.detect(pixels, options);
@@ -106,9 +125,19 @@ ImageReview judge(int index, const AnnotatedImage& image, std::vector<Detection>
     const auto overlap = [&](const Detection& stray) { return iou(boxes[i].box, to_box(stray.box)); };
     const auto nearest = std::ranges::max_element(strays, {}, overlap);
     if (nearest != strays.end() && (overlap(*nearest) > 0 || boxes.size() == 1)) boxes[i].rival = *nearest;
-    result.suspects.push_back(boxes[i]);
+    // One that is nearly kept is only hard.
+    if (boxes[i].rival || boxes[i].score <= thresholds.min_score / 4) result.suspects.push_back(boxes[i]);
   }
   return result;
+}
+
+void ask_refiner(const Cascade& cascade, GrayView image, std::span<Suspect> suspects) {
+  if (suspects.empty() || !cascade.extras || !cascade.extras->refiner) return;
+  Mipmap mipmap;
+  mipmap.reset(image);
+  for (Suspect& suspect : suspects) {
+    if (!suspect.box.empty()) suspect.opinion = refine(*cascade.extras->refiner, mipmap, suspect.box).opinion;
+  }
 }
 
 // Sums of whole numbers, so the order in which threads add does not matter.
@@ -133,8 +162,9 @@ class MeanObject {
   std::mutex mutex_;
 };
 
-double doubt_about(const Suspect& suspect) {
-  return (suspect.rival ? suspect.rival->score : 0) - suspect.score;
+// A sure detection beside the box says the most. Among the rest, the cascade's scores are all about 0.
+std::pair<double, double> doubt_about(const Suspect& suspect) {
+  return {suspect.rival ? suspect.rival->score - suspect.score : 0, -suspect.opinion};
 }
 
 }  // namespace
@@ -142,7 +172,8 @@ double doubt_about(const Suspect& suspect) {
 Review review(const Detector& detector, const Dataset& data, const ReviewOptions& options) {
   const Cascade& cascade = detector.cascade();
   const Thresholds thresholds = thresholds_for(cascade, {});
-  const std::vector<size_t> chosen = choose_images(data, cascade.window, options.budget);
+  const SearchSizes sizes(data, cascade.window);
+  const std::vector<size_t> chosen = choose_images(data, sizes, options.budget);
   std::vector<ImageReview> images(chosen.size());
   MeanObject mean(cascade.window);
   parallel_for(chosen.size(), options.threads, [&](size_t i) {
@@ -154,8 +185,9 @@ Review review(const Detector& detector, const Dataset& data, const ReviewOptions
       return;
     }
     for (const Box& box : image.boxes) mean.add(pixels, box);
-    images[i] = judge(static_cast<int>(chosen[i]), image, search(detector, image, pixels, options.threads),
-                      thresholds);
+    images[i] = judge(static_cast<int>(chosen[i]), image,
+                      search(detector, image, pixels, sizes.first_scale(image), options.threads), thresholds);
+    ask_refiner(cascade, pixels, images[i].suspects);
   });
 
   Review result{.mean_object = mean.picture()};

@@ -12,6 +12,7 @@ struct Suspect {
   Box box;
   double score = 0;                ///< The highest of the detections that match it.
   std::optional<Detection> rival;  ///< A kept detection without a box, which may be where this one belongs.
+  double opinion = 0;  ///< The refiner's, if there is one: the log-odds that the box frames an object.
 };
 
 /// What a finished model makes of the data that it was trained on.
@@ -25,7 +26,7 @@ struct Review {
 
 struct ReviewOptions {
   /// The work allowed, as pixels scanned. Beyond it, images are chosen by lot, those with boxes first.
-  double budget = 5e8;
+  double budget = 3e8;
   int threads = 0;
 };
 

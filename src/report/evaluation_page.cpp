@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "haarrier/report.h"
 #include "io/text.h"
@@ -45,8 +46,9 @@ Html overview(Models models, const Dataset& data) {
 
 Html thresholds(const Evaluation& evaluation) {
   Table rows = {{"For", "--min-score", "Precision", "Recall", "False"}};
+  std::set<int> listed;
   const auto add = [&](std::string aim, const OperatingPoint& point) {
-    if (point.found == 0) return;
+    if (point.found == 0 || !listed.insert(point.found).second) return;
     rows.push_back({std::move(aim), fmt::format("{}", point.min_score), percent(point.precision),
                     percent(point.recall), std::to_string(point.false_alarms)});
   };
@@ -57,11 +59,11 @@ Html thresholds(const Evaluation& evaluation) {
     }
     return best;
   };
-  add("No false alarm", most_found_at(1));
+  add("Best F1", evaluation.best);
+  add("100% right", most_found_at(1));
   add("95% right", most_found_at(0.95));
-  add("The best F1", evaluation.best);
   add("80% right", most_found_at(0.8));
-  add("Fewest misses", most_found_at(0));
+  add("Most found", most_found_at(0));
   return rows.size() > 1 ? table(rows) : Html();
 }
 
@@ -76,7 +78,7 @@ Html recall_by_size(Models models) {
 
   std::vector<std::vector<Html>> rows = {{html("Pixels"), html("Objects")}};
   for (const NamedEvaluation& model : models)
-    rows[0].push_back(html("{}", models.size() > 1 ? model.name : "Found"));
+    rows[0].push_back(html("{}", models.size() > 1 ? model.name : "Recall"));
   for (const auto& [bin, members] : bins) {
     rows.push_back(
         {html("{:.0f}–{:.0f}", std::exp2(bin / bins_an_octave), std::exp2((bin + 1) / bins_an_octave)),
@@ -122,7 +124,7 @@ Html misses(const Evaluation& evaluation, const Dataset& data, int threads) {
         snapshots.emplace_back(Snapshot{data.images.at(object->image), object->box, "not seen"});
     snapshot.image.boxes = {object->box};
     if (const auto& detection = object->detection) {
-      snapshot.caption = fmt::format("scored only {:.2f}", detection->score);
+      snapshot.caption = fmt::format("scored {:.2f}", detection->score);
       snapshot.marks.push_back({to_box(detection->box), Ink::detected});
     }
   }
@@ -160,6 +162,7 @@ Html some_results(const Evaluation& evaluation, const Dataset& data, int threads
 Html mistakes(const Evaluation& evaluation, const Dataset& data, int threads) {
   const int wrong = evaluation.kept.false_alarms;
   const int missed = evaluation.objects - evaluation.kept.found;
+  if (wrong == 0 && missed == 0) return section("Mistakes", "", all_clear("No false alarm, and no miss."));
   return section(counted(wrong, "false alarm"),
                  wrong > 0 ? "The worst first, with their scores. One that shows an object is a box that the "
                              "annotations lack."
@@ -181,7 +184,7 @@ Html curves(Models models) {
   }
   Chart precision(Axis::shares("Recall: the share of objects found"),
                   Axis::shares("Precision: the share of detections that are right"));
-  Chart recall(Axis::logarithmic("False alarms in an image", 0.9 / images, most_false / images, 10),
+  Chart recall(Axis::logarithmic("False alarms per image", 0.9 / images, most_false / images, 10),
                Axis::shares("Recall"));
   Html keys;
   for (size_t m = 0; m < models.size(); ++m) {

@@ -1,8 +1,6 @@
 #include "report/feature_shapes.h"
 
-#include "haarrier/report.h"
-#include "image/levels.h"
-#include "image/resize.h"
+#include <cmath>
 
 namespace haarrier {
 namespace {
@@ -61,28 +59,6 @@ std::vector<Shape> lbp_shapes(const Rect& first, const Node& node, double gain) 
   return shapes;
 }
 
-// Adds the shape's light to the points of `grid`, laid over `window`, that it covers.
-void add_light(const Shape& shape, Size window, Size grid, std::vector<double>& lights) {
-  for (int row = 0; row < grid.height; ++row) {
-    const double y = (row + 0.5) * window.height / grid.height;
-    double left = window.width;
-    double right = 0;
-    for (size_t i = 0; i < shape.corners.size(); ++i) {
-      const auto [x0, y0] = shape.corners[i];
-      const auto [x1, y1] = shape.corners[(i + 1) % shape.corners.size()];
-      if ((y0 <= y) == (y1 <= y)) continue;
-      const double x = x0 + (x1 - x0) * (y - y0) / (y1 - y0);
-      left = std::min(left, x);
-      right = std::max(right, x);
-    }
-    const auto column_at = [&](double x) {
-      return std::clamp(static_cast<int>(std::ceil(x * grid.width / window.width - 0.5)), 0, grid.width);
-    };
-    for (int column = column_at(left), end = column_at(right); column < end; ++column)
-      lights[row * grid.width + column] += shape.light;
-  }
-}
-
 }  // namespace
 
 std::vector<Shape> shapes_of(const Cascade& cascade, const Tree& tree, const Node& node) {
@@ -93,23 +69,6 @@ std::vector<Shape> shapes_of(const Cascade& cascade, const Tree& tree, const Nod
   if (cascade.kind == FeatureKind::lbp) return lbp_shapes(feature.parts[0].rect, node, gain);
   const int cell = feature.component / kHogBins;
   return {cell_of(feature.parts[0].rect, cell % 2, cell / 2, std::abs(gain))};
-}
-
-GrayImage model_picture(const Cascade& cascade) {
-  constexpr int kFinestGrid = 80;
-  constexpr int kSide = 240;
-  cascade.validate();
-  const Size window = cascade.window;
-  const Size grid = with_longer_side(window, std::min(kFinestGrid, std::max(window.width, window.height)));
-  std::vector<double> lights(grid.width * grid.height);
-  for (const Stage& stage : cascade.stages) {
-    for (const Tree& tree : stage.trees) {
-      // Only roots see every window.
-      for (const Shape& shape : shapes_of(cascade, tree, tree.nodes[0]))
-        add_light(shape, window, grid, lights);
-    }
-  }
-  return resize(to_full_range(lights, grid), with_longer_side(window, kSide));
 }
 
 }  // namespace haarrier

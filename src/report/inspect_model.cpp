@@ -38,7 +38,7 @@ void check_thresholds(const Cascade& cascade, std::vector<Problem>& warnings) {
            "the file was damaged or edited; get it again, or train again"});
     } else if (lowest >= stage.threshold - kSlack && !cascade.extras) {
       warnings.push_back({"", fmt::format("stage {} lets every window pass", sums.size()),
-                          "it only costs time; train again with more varied objects and backgrounds"});
+                          "its threshold is too low to matter; that does no harm, but costs time"});
     }
     sums.emplace_back(lowest, highest);
   }

@@ -48,9 +48,9 @@ std::string model_report(const Cascade& cascade, const ReportOptions& options) {
           picture(ideal, is_hog ? "Where it looks for edges" : "What it looks for: its features, added up")) +
           problems_section({}, model.warnings) +
           section("First features",
-                  is_hog ? "The cell in which each of the first trees measures edges."
-                         : "The first question of each of the first trees. It votes for an object where the "
-                           "yellow part is lighter than the blue.",
+                  is_hog
+                      ? "The cell in which each of the first trees measures edges."
+                      : "Each of these trees votes for an object where the yellow is lighter than the blue.",
                   first_features(cascade, ideal)) +
           section("Stages", "Most windows are rejected early, so the first stages decide the speed.",
                   stage_bars("Trees", trees, /*whole=*/true)));

@@ -34,10 +34,9 @@ Html figures(const TrainSummary& summary) {
 Html next_steps(const TrainSummary& summary, const Review& seen) {
   std::vector<std::string> steps = summary.advice;
   if (!seen.suspects.empty()) {
-    steps.push_back(fmt::format(
-        "Look at the boxes below that look mislabelled ({} of {}). Redraw the wrong ones, and mark hopeless "
-        "ones to be ignored.",
-        seen.suspects.size(), seen.boxes));
+    steps.emplace_back(
+        "Go through the boxes that look mislabelled, below. Redraw the wrong ones, and mark hopeless ones to "
+        "be ignored.");
   }
   if (const auto kept = std::ranges::count(seen.hardest_negatives, true, &FalseAlarm::is_kept); kept > 0) {
     steps.push_back(
@@ -66,15 +65,14 @@ Html the_model(const Trained& trained, const Review& seen) {
   facts.push_back({"Copies", fmt::format("{}, turned by up to {:.0f}°",
                                          summary.mirrored ? "mirrored" : "not mirrored", summary.degrees)});
   facts.push_back({"In OpenCV", opencv_call(summary.opencv)});
-  Html pictures;
-  if (!seen.mean_object.pixels.empty()) pictures = picture(seen.mean_object, "The mean object");
-  pictures += picture(model_picture(trained.cascade), "What the model looks for");
+  if (seen.mean_object.pixels.empty()) {
+    return section("The model", "",
+                   columns(fact_list(facts) + picture(model_picture(trained.cascade), "What it looks for")));
+  }
   return section(
       "The model",
-      seen.mean_object.pixels.empty()
-          ? ""
-          : "A sharp mean object shows that the boxes frame their objects alike. A blur is hard to learn.",
-      columns(fact_list(facts) + html(R"(<div class="pair">{}</div>)", pictures)));
+      "A sharp mean object shows that the boxes frame their objects alike. A blur is hard to learn.",
+      columns(fact_list(facts) + picture(seen.mean_object, "The mean object")));
 }
 
 Html stages(const TrainSummary& summary) {
@@ -119,8 +117,8 @@ Html suspects(const Review& seen, const Dataset& data, int threads) {
   std::vector<Snapshot> snapshots;
   for (const Suspect& suspect :
        std::span(seen.suspects).first(std::min(seen.suspects.size(), kMostSuspects))) {
-    Snapshot& snapshot = snapshots.emplace_back(
-        Snapshot{data.images[suspect.image], suspect.box, fmt::format("scores {:.2f}", suspect.score)});
+    Snapshot& snapshot =
+        snapshots.emplace_back(Snapshot{data.images[suspect.image], suspect.box, "not recognised"});
     snapshot.image.boxes = {suspect.box};
     if (!suspect.rival) continue;
     const Box rival = to_box(suspect.rival->box);
@@ -130,8 +128,8 @@ Html suspects(const Review& seen, const Dataset& data, int threads) {
   }
   return section(
       title,
-      fmt::format("Even after training, the model disagrees with {} of the {} checked. The most "
-                  "doubtful come first; some will only be hard.",
+      fmt::format("The model disagrees with {} of the {} checked. The most doubtful come first; many "
+                  "will only be hard.",
                   seen.suspects.size(), counted(seen.boxes, "box", "boxes")),
       ink_key({{Ink::annotated, "annotated"}, {Ink::detected, "where the model sees the object"}}) +
           gallery(snapshots, GalleryKind::close_ups, threads));
