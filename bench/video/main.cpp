@@ -14,6 +14,7 @@ namespace {
 using Results = std::vector<std::vector<DetectedObject>>;
 
 constexpr int kRuns = 3;
+constexpr size_t kHeldBack = 10;  // As VideoScan does with a file.
 
 // On one thread it counts the processor's time, which other programs disturb less than the clock's.
 template <typename Find>
@@ -37,10 +38,16 @@ void measure(const ObjectSearch& search, const std::filesystem::path& video) {
   const int threads = search.options.threads;
   for (int run = 0; run < kRuns; ++run) {
     Tracker tracker(search);
+    const auto track = [&](GrayView frame) {
+      std::vector<DetectedObject> objects = tracker.update(frame);
+      for (size_t i = tracked.size(); i-- > 0 && tracked.size() - i <= kHeldBack;) {
+        if (!tracker.look_back(frames[i], tracked[i])) break;
+      }
+      return objects;
+    };
     full_time =
         std::min(full_time, seconds_for(frames, threads, full, [&](GrayView f) { return search.find(f); }));
-    tracked_time = std::min(
-        tracked_time, seconds_for(frames, threads, tracked, [&](GrayView f) { return tracker.update(f); }));
+    tracked_time = std::min(tracked_time, seconds_for(frames, threads, tracked, track));
   }
 
   size_t all = 0;

@@ -1,4 +1,5 @@
 #pragma once
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -28,7 +29,7 @@ struct FileResult {
 void detect_files(const ObjectSearch& search, std::span<const FileJob> jobs,
                   const std::function<void(size_t, FileResult)>& deliver);
 std::vector<FileResult> detect_files(const ObjectSearch& search,
-                                      std::span<const std::filesystem::path> images);
+                                     std::span<const std::filesystem::path> images);
 
 struct FrameResult {
   Frame frame;
@@ -38,7 +39,8 @@ struct FrameResult {
 /// Searches a video frame by frame.
 class VideoScan {
  public:
-  /// With `tracking`, a Tracker follows the objects. A mask in the search's options is borrowed.
+  /// With `tracking`, a Tracker follows the objects, and in a file it looks back for new ones. A mask in the
+  /// search's options is borrowed.
   VideoScan(ObjectSearch search, VideoReader reader, const std::optional<TrackOptions>& tracking = {});
 
   const VideoInfo& info() const { return reader_.info(); }
@@ -47,15 +49,19 @@ class VideoScan {
   bool next(FrameResult& result);
 
  private:
+  bool read_frame();
   void scan_ready_frames();
+  void track_frame();
 
   ObjectSearch search_;
   VideoReader reader_;
   std::optional<Tracker> tracker_;
+  size_t held_back_ = 0;  // The frames in which the tracker may yet look back.
   int64_t last_number_ = -1;
-  std::vector<FrameResult> batch_;
-  size_t scanned_ = 0;
-  size_t taken_ = 0;
+  std::deque<FrameResult> results_;
+  std::vector<Frame> spare_;
+  bool ended_ = false;
+  std::exception_ptr failure_;
 };
 
 }  // namespace haarrier

@@ -27,8 +27,9 @@ struct VideoInfo {
   std::string name;  ///< The source, without any password.
   Size size;         ///< Upright. Empty if the video was stopped before its first frame.
   double frame_rate = 30;
-  double pixel_aspect = 1;  ///< A pixel's width over its height.
-  bool live = false;
+  double pixel_aspect = 1;    ///< A pixel's width over its height.
+  bool live = false;          ///< Late frames are dropped.
+  bool is_recording = false;  ///< A file, here or on a server: nobody waits for each frame's results.
 };
 
 struct Frame {

@@ -11,7 +11,6 @@
 #include "cli/console.h"
 #include "haarrier/draw.h"
 #include "io/listed_image.h"
-#include "io/video/source.h"
 
 namespace haarrier::cli {
 namespace {
@@ -28,7 +27,8 @@ class SignalCatcher {
       noting.sa_handler = [](int number) { caught_signal = number; };
       noting.sa_flags = SA_RESTART;
       sigaction(kSignals[i], nullptr, &before_[i]);
-      if (before_[i].sa_handler != SIG_IGN) sigaction(kSignals[i], &noting, nullptr);
+      if (before_[i].sa_handler != SIG_IGN || kSignals[i] == SIGPIPE)
+        sigaction(kSignals[i], &noting, nullptr);
     }
   }
   SignalCatcher(const SignalCatcher&) = delete;
@@ -60,11 +60,7 @@ class VideoJob {
   }
 
   // A signal is how a camera's run ends, but it leaves a file's unfinished.
-  bool is_abandoned() const {
-    const SourceKind kind = kind_of_source(job_.source);
-    return caught_signal != 0 && !info_.live &&
-           (kind == SourceKind::file || (kind == SourceKind::url && !run_.arguments.video.live));
-  }
+  bool is_abandoned() const { return caught_signal != 0 && (info_.is_recording || scanned_ == 0); }
 
  private:
   template <typename Work>
@@ -109,8 +105,7 @@ class VideoJob {
     // A file plays at its own speed. After a delay it goes on from there, and does not rush to catch up.
     const double early = frame.time - clock_.seconds() + delay_;
     if (early < 0) delay_ -= early;
-    if (!info_.live && job_.source != "-")
-      std::this_thread::sleep_for(std::chrono::duration<double>(std::min(early, 1.0)));
+    if (info_.is_recording) std::this_thread::sleep_for(std::chrono::duration<double>(std::min(early, 1.0)));
     outcome_.stopped = !window_->show(frame.color);
   }
 

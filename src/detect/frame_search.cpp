@@ -32,19 +32,32 @@ std::vector<Detection> find_turned_near(const Detector& detector, GrayView frame
 }  // namespace
 
 std::vector<Detection> FrameSearch::find(const Detector& detector, GrayView frame,
-                                         const DetectOptions& options, std::vector<Box> expected,
+                                         const DetectOptions& options, std::span<const Box> expected,
                                          bool afresh) {
-  if (options.rotate > 0) {
-    if (!afresh && ++since_full_scan_ < scan_interval_)
-      return find_turned_near(detector, frame, options, expected);
-    since_full_scan_ = 0;
-    return detector.detect(frame, options);
-  }
+  if (options.rotate == 0)
+    return follow(follower_, afresh ? 1 : scan_interval_, detector, frame, options, expected);
+  if (!afresh && ++since_full_scan_ < scan_interval_) return find_near(detector, frame, options, expected);
+  since_full_scan_ = 0;
+  return detector.detect(frame, options);
+}
+
+std::vector<Detection> FrameSearch::find_near(const Detector& detector, GrayView frame,
+                                              const DetectOptions& options, std::span<const Box> places) {
+  if (options.rotate > 0) return find_turned_near(detector, frame, options, places);
+  WindowFollower follower;
+  return follow(follower, 0, detector, frame, options, places);
+}
+
+std::vector<Detection> FrameSearch::follow(WindowFollower& follower, int interval, const Detector& detector,
+                                           GrayView frame, const DetectOptions& options,
+                                           std::span<const Box> expected) {
   const Rect region = intersect(options.region.value_or(frame.bounds()), frame.bounds());
-  for (Box& box : expected) box = {box.x - region.x, box.y - region.y, box.width, box.height};
-  follower_.prepare(afresh ? 1 : scan_interval_, expected);
+  std::vector<Box> within;
+  for (const Box& box : expected)
+    within.push_back({box.x - region.x, box.y - region.y, box.width, box.height});
+  follower.prepare(interval, within);
   std::vector<Detection> found;
-  Detector::run({&detector, 1}, frame, options, {&found, 1}, &follower_);
+  Detector::run({&detector, 1}, frame, options, {&found, 1}, &follower);
   return found;
 }
 

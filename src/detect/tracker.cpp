@@ -36,11 +36,17 @@ class ChangeMeter {
   double recent_ = 0;  // In grey levels.
 };
 
+struct Newcomer {
+  int id;
+  Landmark place;
+};
+
 }  // namespace
 
 void TrackOptions::validate() const {
   if (scan_interval < 1)
-    throw Error("", fmt::format("the scan interval is {}, but it must be 1 or more", scan_interval), "try 8");
+    throw Error("", fmt::format("the scan interval is {}, but it must be 1 or more", scan_interval),
+                "try 10");
   if (memory < 0) throw Error("", fmt::format("the tracker's memory is {} frames", memory), "try 30");
 }
 
@@ -49,6 +55,9 @@ struct Tracker::State {
   FrameSearch frames;
   Identities identities;
   ChangeMeter changes;
+  std::vector<int> seen;  // The last frame's identities.
+  std::vector<Newcomer> newcomers;
+  Mipmap mipmap;
 };
 
 Tracker::Tracker(ObjectSearch search, const TrackOptions& options)
@@ -62,14 +71,48 @@ Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 Tracker::~Tracker() = default;
 
 std::vector<DetectedObject> Tracker::update(GrayView frame, int skipped) {
-  auto& [search, frames, identities, changes] = *state_;
+  auto& [search, frames, identities, changes, seen, newcomers, mipmap] = *state_;
   const ChangeMeter::Change change = changes.measure(frame);
   const std::vector<Detection> found =
       frames.find(search.detector, frame, search.options,
                   identities.advance(1 + std::clamp(skipped, 0, 10000)), change != ChangeMeter::usual);
   std::vector<DetectedObject> objects = identities.assign(frame, found, change == ChangeMeter::cut);
+
+  newcomers.clear();
+  for (const DetectedObject& object : objects) {
+    if (change == ChangeMeter::cut || search.options.largest_only ||
+        std::ranges::binary_search(seen, object.id))
+      continue;
+    if (newcomers.empty()) mipmap.reset(frame);
+    newcomers.push_back({object.id, Landmark(mipmap, to_box(object.box))});
+  }
+  seen.clear();
+  for (const DetectedObject& object : objects) seen.push_back(object.id);
   search.find_children(frame, objects);
   return objects;
+}
+
+bool Tracker::look_back(GrayView frame, std::vector<DetectedObject>& objects) {
+  auto& [search, frames, identities, changes, seen, newcomers, mipmap] = *state_;
+  if (newcomers.empty() || frame.empty()) return false;
+  mipmap.reset(frame);
+  std::vector<Newcomer> still_there;
+  for (Newcomer& newcomer : newcomers) {
+    newcomer.place.follow(mipmap);
+    const Box place = newcomer.place.box();
+    for (const Detection& found :
+         FrameSearch::find_near(search.detector, frame, search.options, {&place, 1})) {
+      const auto is_known = [&](const DetectedObject& other) {
+        return other.id == newcomer.id || iou(other.box, found.box) > 0.3;
+      };
+      if (iou(to_box(found.box), place) < 0.4 || std::ranges::any_of(objects, is_known)) continue;
+      search.find_children(frame, {&objects.emplace_back(DetectedObject{found, newcomer.id}), 1});
+      still_there.push_back({newcomer.id, Landmark(mipmap, to_box(found.box))});
+    }
+  }
+  std::ranges::sort(objects, {}, &DetectedObject::id);
+  newcomers = std::move(still_there);
+  return !newcomers.empty();
 }
 
 }  // namespace haarrier

@@ -1,133 +1,92 @@
 #include "detect/window_follower.h"
 
-#include "base/parallel.h"
+#include <numeric>
+
+#include "detect/partial_scan.h"
 #include "detect/scores.h"
 
 namespace haarrier {
 namespace {
 
-// As shares of a window's side: how far around a passed window must have been scanned, and how far is scanned
-// if it was not.
-constexpr double kNeighborhood = 0.1;
-constexpr double kReach = 0.2;
-constexpr int kMostRounds = 6;
-constexpr int kLeadFrames = 3;
+constexpr double kScoutStages = 0.8;  // As a share of the cascade's.
+constexpr double kSmallLayer = 0.03;  // Of the pyramid's windows.
 
-Rect around_both(const Rect& a, const Rect& b) {
-  const int x = std::min(a.x, b.x);
-  const int y = std::min(a.y, b.y);
-  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+// Leads that promise kSure are all followed. Of the others, one for so many of the pyramid's windows is.
+constexpr double kSure = 2;
+constexpr double kLeastPromise = -2;
+constexpr double kWindowsPerLead = 90000;
+constexpr double kFading = 0.25;  // With each frame.
+
+// As intersections over union.
+constexpr double kSameLead = 0.45;
+constexpr double kNear = 0.3;
+
+constexpr int kMostRounds = 6;
+
+double windows_in(const Layer& layer) {
+  return 1.0 * layer.size.width * layer.size.height / (layer.step * layer.step);
 }
 
-// One frame's pyramid, of which more and more is scanned. Areas are of the corners of windows in a layer.
-class PartialScan {
- public:
-  PartialScan(const PreparedCascade& prepared, GrayView image, const DetectOptions& options)
-      : prepared_(prepared), image_(image), options_(options), window_(prepared.cascade.window) {
-    plan_pyramid(prepared.cascade, image.size(), options, layers_);
-    areas_.resize(layers_.size());
-  }
+bool has_refiner(const Cascade& cascade, const DetectOptions& options) {
+  const Extras* extras = extras_in_use(cascade, options);
+  return extras && extras->refiner;
+}
 
-  int layer_count() const { return static_cast<int>(layers_.size()); }
-  void ask_for_layer(int index) { areas_[index].asked = {all_of(index)}; }
+// Levels are taken in strides, since an object shows on several neighbouring ones.
+int stride_for(int interval) {
+  int stride = std::max(1, static_cast<int>(std::lrint(0.38 * interval)));
+  while (std::gcd(stride, interval) > 1) ++stride;
+  return stride;
+}
 
-  // Asks for the windows at this place, in the nearest size and `spread` more either way.
-  void ask_around(const Box& box, int spread) {
-    if (layers_.empty()) return;
-    const double size = std::sqrt(box.area() / window_.width / window_.height);
-    const double levels = std::log(size / layers_[0].scale) / std::log(options_.scale_factor);
-    const int nearest = std::clamp(static_cast<int>(std::lrint(levels)), 0, layer_count() - 1);
-    for (int i = std::max(nearest - spread, 0); i <= std::min(nearest + spread, layer_count() - 1); ++i) {
-      const Rect needed = area_around(i, box, kNeighborhood);
-      const auto holds_it = [&](const Rect& area) { return intersect(area, needed) == needed; };
-      if (!needed.empty() && std::ranges::none_of(areas_[i].done, holds_it) &&
-          std::ranges::none_of(areas_[i].asked, holds_it))
-        ask(i, area_around(i, box, kReach));
+bool is_near(const Box& place, const Window& window) { return iou(place, to_box(window.box)) > kNear; }
+
+bool is_near_any(std::span<const Box> places, const Window& window) {
+  return std::ranges::any_of(places, [&](const Box& place) { return is_near(place, window); });
+}
+
+// With so many on every other level, the levels between would not change the verdict.
+int64_t windows_of_plain_object(const Cascade& cascade, const DetectOptions& options) {
+  const bool is_raw =
+      options.grouping == Grouping::opencv && thresholds_for(cascade, options).min_neighbors == 0;
+  if (options.scale_factor > 1.15 || is_raw) return INT64_MAX;
+  return std::max<int64_t>(8, 2 * (thresholds_for(cascade, options).min_neighbors + int64_t{1}));
+}
+
+// Scans what was asked for, and on from each window that passes near one of the places.
+void spread(PartialScan& scan, std::span<const Box> places, std::span<const Box> but_not, int step) {
+  for (int round = 0; round < kMostRounds; ++round) {
+    for (const Window& window : scan.run()) {
+      if (is_near_any(places, window) && !is_near_any(but_not, window))
+        scan.ask_around(to_box(window.box), step, step);
     }
   }
+}
 
-  // Scans what was asked for, and returns the windows that passed there.
-  std::span<const Window> run() {
-    std::vector<Job> jobs;
-    for (int i = 0; i < layer_count(); ++i) {
-      for (const Rect& area : areas_[i].asked) {
-        const int rows = round_up(divide_up(area.height, divide_up(area.height, prepared_.layout.rows)), 4);
-        for (int top = area.y; top < area.bottom(); top += rows)
-          jobs.push_back({i, intersect(area, {area.x, top, area.width, rows})});
-        areas_[i].done.push_back(area);
-      }
-      areas_[i].asked.clear();
-    }
-    parallel_for(jobs.size(), options_.threads, [&](size_t i) {
-      Job& job = jobs[i];
-      Scan scan{&prepared_, layers_[job.layer], &job.found};
-      scan.layer.positions.width = job.area.right();
-      scan_rows(image_, options_.mask, {&scan, 1}, job.area.y, job.area.bottom(), job.area.x);
-    });
-    const size_t before = windows_.size();
-    for (const Job& job : jobs) windows_.insert(windows_.end(), job.found.begin(), job.found.end());
-    return std::span(windows_).subspan(before);
+// Windows that pass are the dearest to scan, so those of a plain object are taken from every other level, and
+// count twice.
+std::vector<Window> follow(PartialScan& scan, std::span<const Box> expected, std::vector<Box> doubtful,
+                           int64_t windows_of_plain) {
+  for (const Box& box : expected) scan.ask_around(box, 3, 2);
+  spread(scan, expected, {}, 2);
+  std::vector<Box> plain;
+  const std::span<const Window> first = scan.windows();
+  for (const Box& box : expected) {
+    const auto count =
+        std::ranges::count_if(first, [&](const Window& w) { return iou(box, to_box(w.box)) > 0.5; });
+    (count >= windows_of_plain ? plain : doubtful).push_back(box);
   }
-
-  // Each that passed, once, in a full scan's order.
-  std::span<const Window> windows() {
-    std::ranges::sort(windows_, comes_before);
-    const auto repeats = std::ranges::unique(windows_, [](const Window& a, const Window& b) {
-      return a.level == b.level && a.corner == b.corner;
-    });
-    windows_.erase(repeats.begin(), repeats.end());
-    return windows_;
+  for (const Window& window : first) {
+    if (!is_near_any(plain, window)) scan.ask_around(to_box(window.box), 1);
   }
+  for (const Box& box : doubtful) scan.ask_around(box, 1);
+  spread(scan, doubtful, plain, 1);
 
- private:
-  struct Areas {
-    std::vector<Rect> done;
-    std::vector<Rect> asked;
-  };
-  struct Job {
-    int layer;
-    Rect area;
-    std::vector<Window> found;
-  };
-
-  Rect all_of(int index) const {
-    return {0, 0, std::max(layers_[index].positions.width, 1), std::max(layers_[index].positions.height, 1)};
-  }
-
-  Rect area_around(int index, const Box& box, double reach) const {
-    const Layer& layer = layers_[index];
-    const auto span = [&](double middle, int side) {
-      const double corner = middle / layer.scale - side / 2.0 + layer.margin;
-      const int first = std::max(0, static_cast<int>(corner - reach * side)) / 4 * 4;
-      return std::pair(first, static_cast<int>(corner + reach * side) + 1 - first);
-    };
-    const auto [x, width] = span(box.x + box.width / 2, window_.width);
-    const auto [y, height] = span(box.y + box.height / 2, window_.height);
-    return intersect({x, y, width, height}, all_of(index));
-  }
-
-  // Joins areas that are cheaper to scan as one.
-  void ask(int index, Rect area) {
-    const auto cost = [&](const Rect& r) { return (r.width + window_.width) * (r.height + window_.height); };
-    std::vector<Rect>& asked = areas_[index].asked;
-    while (std::erase_if(asked, [&](const Rect& other) {
-      const Rect both = around_both(area, other);
-      if (cost(both) > cost(area) + cost(other)) return false;
-      area = both;
-      return true;
-    })) {
-    }
-    asked.push_back(area);
-  }
-
-  const PreparedCascade& prepared_;
-  GrayView image_;
-  const DetectOptions& options_;
-  Size window_;
-  std::vector<Layer> layers_;
-  std::vector<Areas> areas_;
-  std::vector<Window> windows_;
-};
+  std::vector<Window> windows;
+  for (const Window& window : scan.windows())
+    windows.insert(windows.end(), !is_near_any(plain, window) ? 1 : window.level % 2 == 0 ? 2 : 0, window);
+  return windows;
+}
 
 }  // namespace
 
@@ -136,27 +95,92 @@ void WindowFollower::prepare(int interval, std::span<const Box> expected) {
   expected_.assign(expected.begin(), expected.end());
 }
 
+// Without its last stages a cascade also reports near misses, which foretell the detections that come and go.
+// One that has a refiner is lenient already.
+const PreparedCascade& WindowFollower::scout_for(const PreparedCascade& prepared,
+                                                 const DetectOptions& options) {
+  if (has_refiner(prepared.cascade, options) || prepared.branches) return prepared;
+  if (!scout_) {
+    Cascade shorter = prepared.cascade;
+    shorter.stages.resize(static_cast<size_t>(std::ceil(kScoutStages * shorter.stages.size())));
+    scout_.emplace(std::move(shorter));
+  }
+  return *scout_;
+}
+
+void WindowFollower::add_leads(const Cascade& cascade, const DetectOptions& options,
+                               std::span<const Proposal> proposals, double bonus) {
+  const Scoring scoring = scoring_for(cascade, options);
+  const double least = std::clamp(thresholds_for(cascade, options).min_score, 1e-6, 0.999);
+  for (const Proposal& proposal : proposals) {
+    const double promise =
+        has_refiner(cascade, options)
+            ? (log_odds_of(proposal, scoring) - std::log(least / (1 - least))) / 1.3 + kSure
+            : proposal.log_evidence + bonus;
+    if (promise >= kLeastPromise)
+      leads_.push_back({Landmark(mipmap_, to_box(proposal.detection.box)), promise});
+  }
+}
+
+void WindowFollower::keep_best_leads(size_t count) {
+  std::ranges::stable_sort(leads_, std::greater(), &Lead::promise);
+  std::vector<Lead> best;
+  for (const Lead& lead : leads_) {
+    if (lead.promise < kLeastPromise || (lead.promise < kSure && best.size() >= count)) break;
+    const auto is_same = [&](const Box& box) { return iou(box, lead.place.box()) > kSameLead; };
+    if (std::ranges::none_of(expected_, is_same) &&
+        std::ranges::none_of(best, is_same, [](const Lead& other) { return other.place.box(); }))
+      best.push_back(lead);
+  }
+  leads_ = std::move(best);
+}
+
+void WindowFollower::sweep(const PreparedCascade& prepared, GrayView image, const DetectOptions& options) {
+  double all = 0;
+  for (const Layer& layer : layers_) all += windows_in(layer);
+  PartialScan scan(scout_for(prepared, options), image, options, layers_);
+  ++turn_;
+  for (int i = 0; i < std::ssize(layers_); ++i) {
+    // Small layers cost little, and the large objects on them cross the picture fastest.
+    const int interval = windows_in(layers_[i]) < kSmallLayer * all ? (interval_ + 1) / 2 : interval_;
+    if ((i + turn_ * stride_for(interval)) % interval == 0) scan.ask_for_layer(i);
+  }
+  // OpenCV's grouping would drop the faintest leads.
+  DetectOptions lenient = options;
+  lenient.min_neighbors = 0;
+  std::vector<Proposal> proposals;
+  make_proposals(prepared.cascade, image, scan.run(), lenient, proposals);
+
+  for (Lead& lead : leads_) lead.place.follow(mipmap_);
+  add_leads(prepared.cascade, options, proposals, /*bonus=*/0);
+  keep_best_leads(2 + static_cast<size_t>(all / kWindowsPerLead));
+}
+
 void WindowFollower::find(const PreparedCascade& prepared, GrayView image, const DetectOptions& options,
                           std::vector<Detection>& found) {
-  PartialScan scan(prepared, image, options);
-  turn_ += 3;
-  for (int i = static_cast<int>(turn_ % interval_); i < scan.layer_count(); i += interval_)
-    scan.ask_for_layer(i);
-  for (const Box& box : expected_) scan.ask_around(box, 2);
-  for (const Lead& lead : leads_) scan.ask_around(lead.box, 1);
-  for (int round = 0; round < kMostRounds; ++round) {
-    for (const Window& window : scan.run()) scan.ask_around(to_box(window.box), 1);
-  }
-
+  const Cascade& cascade = prepared.cascade;
+  plan_pyramid(cascade, image.size(), options, layers_);
+  if (layers_.empty()) return found.clear();
+  mipmap_.reset(image);
+  PartialScan scan(prepared, image, options, layers_);
   std::vector<Proposal> proposals;
-  make_proposals(prepared.cascade, image, scan.windows(), options, proposals);
-  rank_proposals(proposals, scoring_for(prepared.cascade, options), options.grouping, found);
-
-  std::erase_if(leads_, [&](Lead& lead) {
-    return --lead.frames_left == 0 ||
-           std::ranges::any_of(found, [&](const Detection& d) { return iou(to_box(d.box), lead.box) > 0.4; });
-  });
-  for (const Detection& detection : found) leads_.push_back({to_box(detection.box), kLeadFrames});
+  if (interval_ == 1) {
+    leads_.clear();
+    for (int i = 0; i < std::ssize(layers_); ++i) scan.ask_for_layer(i);
+    scan.run();
+    make_proposals(cascade, image, scan.windows(), options, proposals);
+  } else {
+    if (interval_ > 1) sweep(prepared, image, options);
+    std::vector<Box> places;
+    for (const Lead& lead : leads_) places.push_back(lead.place.box());
+    const std::vector<Window> windows =
+        follow(scan, expected_, places, windows_of_plain_object(cascade, options));
+    make_proposals(cascade, image, windows, options, proposals);
+  }
+  rank_proposals(proposals, scoring_for(cascade, options), options.grouping, found);
+  if (interval_ == 0) return;
+  for (Lead& lead : leads_) lead.promise -= kFading;
+  add_leads(cascade, options, proposals, /*bonus=*/1);  // These passed more than the scout's stages.
 }
 
 }  // namespace haarrier

@@ -14,6 +14,8 @@
 namespace haarrier {
 namespace {
 
+constexpr int kMostHeldBack = 10;
+
 void check_region(const DetectOptions& options, Size size) {
   if (!options.region || !intersect(*options.region, {0, 0, size.width, size.height}).empty()) return;
   throw Error("", fmt::format("the region lies outside this image, which is {}x{}", size.width, size.height),
@@ -57,7 +59,7 @@ void detect_files(const ObjectSearch& search, std::span<const FileJob> jobs,
 }
 
 std::vector<FileResult> detect_files(const ObjectSearch& search,
-                                      std::span<const std::filesystem::path> images) {
+                                     std::span<const std::filesystem::path> images) {
   std::vector<FileJob> jobs;
   for (const std::filesystem::path& image : images) jobs.push_back({image});
   std::vector<FileResult> results(jobs.size());
@@ -70,33 +72,55 @@ VideoScan::VideoScan(ObjectSearch search, VideoReader reader, const std::optiona
   search_.options.validate();
   if (info().size.width > 0) naming_file(info().name, [&] { check_region(search_.options, info().size); });
   if (tracking) tracker_.emplace(search_, *tracking);
-  // Whole frames keep threads busier than the parts of one do.
-  const int threads = thread_count(search_.options.threads);
-  batch_.resize(tracking || info().live || threads == 1 ? 1 : 2 * threads);
+  if (tracking && info().is_recording) held_back_ = std::min(tracking->scan_interval, kMostHeldBack);
 }
 
 bool VideoScan::next(FrameResult& result) {
-  if (taken_ == scanned_) naming_file(info().name, [&] { scan_ready_frames(); });
-  if (taken_ == scanned_) return false;
-  std::swap(result, batch_[taken_++]);
+  while (!ended_ && results_.size() <= held_back_)
+    naming_file(info().name, [&] { tracker_ ? track_frame() : scan_ready_frames(); });
+  if (results_.empty()) {
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    return false;
+  }
+  spare_.push_back(std::move(result.frame));
+  result = std::move(results_.front());
+  results_.pop_front();
   return true;
 }
 
+bool VideoScan::read_frame() {
+  Frame frame;
+  if (!spare_.empty()) {
+    frame = std::move(spare_.back());
+    spare_.pop_back();
+  }
+  try {
+    ended_ = !reader_.read(frame);
+  } catch (const Error&) {
+    ended_ = true;
+    failure_ = std::current_exception();
+  }
+  if (!ended_) results_.push_back({std::move(frame)});
+  return !ended_;
+}
+
+// Whole frames keep threads busier than the parts of one do.
 void VideoScan::scan_ready_frames() {
-  taken_ = scanned_ = 0;
-  size_t count = 0;
-  while (count < batch_.size() && (count == 0 || reader_.ready()) && reader_.read(batch_[count].frame))
-    ++count;
-  parallel_for(count, search_.options.threads, [&](size_t i) {
-    auto& [frame, objects] = batch_[i];
-    if (tracker_) {
-      const int64_t skipped = frame.number - std::exchange(last_number_, frame.number) - 1;
-      objects = tracker_->update(frame.gray, static_cast<int>(skipped));
-    } else {
-      objects = search_.find(frame.gray);
-    }
-  });
-  scanned_ = count;
+  const size_t most = info().live ? 1 : 2 * thread_count(search_.options.threads);
+  while (read_frame() && results_.size() < most && reader_.ready()) {
+  }
+  parallel_for(results_.size(), search_.options.threads,
+               [&](size_t i) { results_[i].objects = search_.find(results_[i].frame.gray); });
+}
+
+void VideoScan::track_frame() {
+  if (!tracker_ || !read_frame()) return;
+  auto& [frame, objects] = results_.back();
+  const int64_t skipped = frame.number - std::exchange(last_number_, frame.number) - 1;
+  objects = tracker_->update(frame.gray, static_cast<int>(skipped));
+  auto earlier = results_.rbegin();
+  while (++earlier != results_.rend() && tracker_->look_back(earlier->frame.gray, earlier->objects)) {
+  }
 }
 
 }  // namespace haarrier

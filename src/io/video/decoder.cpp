@@ -101,8 +101,8 @@ VideoInfo Decoder::open() {
   // A stream that does not know its rate gives that of its clock.
   if (log_.frame_rate > 0 && log_.frame_rate < 1000) info_.frame_rate = log_.frame_rate;
   info_.pixel_aspect = log_.pixel_aspect;
-  info_.live =
-      options_.live.value_or(kind_ == SourceKind::camera || (kind_ == SourceKind::url && !log_.has_end));
+  info_.live = options_.live.value_or(is_stream());
+  info_.is_recording = !is_stream() && !info_.live;
   return info_;
 }
 
@@ -206,8 +206,7 @@ void Decoder::check_end() {
   if (messages_.number() >= 0) fcntl(messages_.number(), F_SETFL, 0);
   while (messages_.number() >= 0) read_log();
   const int status = ffmpeg_->wait();
-  const bool is_stream = kind_ == SourceKind::camera || (kind_ == SourceKind::url && !log_.has_end);
-  const bool damaged = !log_.damage.empty() && (!is_stream || log_.damage_frame + kLastFrames >= frames_);
+  const bool damaged = !log_.damage.empty() && (!is_stream() || log_.damage_frame + kLastFrames >= frames_);
   if (frames_ > 0 && status == 0 && stray_bytes_ == 0 && !damaged) return;
 
   std::string reason = frames_ == 0 ? log_.first_error : damaged ? log_.damage : log_.last_error;
@@ -217,7 +216,7 @@ void Decoder::check_end() {
                 kind_ == SourceKind::file ? "check that it is a whole video, which ffplay can play"
                                           : "check that the source is running, and that you may use it");
   }
-  if (is_stream) {
+  if (is_stream()) {
     throw Error(info_.name, fmt::format("the stream broke off after {} frames ({})", frames_, reason),
                 "check the source and the network; the results so far stand");
   }

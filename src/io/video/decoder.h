@@ -21,6 +21,9 @@ class Decoder {
  private:
   enum class Layout { gray, yuv420, rgb };
 
+  bool is_stream() const {
+    return kind_ == SourceKind::camera || (kind_ == SourceKind::url && !log_.has_end);
+  }
   void start_ffmpeg(const std::string& source);
   bool wait_for_pixels();
   void read_log();
