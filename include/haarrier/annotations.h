@@ -25,6 +25,7 @@ struct LabelledImage {
   std::vector<LabelledBox> objects;
   std::string origin;                       ///< See AnnotatedImage.
   std::shared_ptr<const GrayImage> pixels;  ///< See AnnotatedImage.
+  bool is_background = false;               ///< From a folder of negatives.
 };
 
 /// A data set as its files give it, with every label.
@@ -58,8 +59,8 @@ struct LabelCount {
 /// Each label's counts, the one with the most boxes first.
 std::vector<LabelCount> count_labels(const Annotations& annotations);
 
-/// Keeps the boxes of one label, which may be "" if there is only one. Throws Error, listing the labels and
-/// their counts, if it is needed or unknown.
+/// Keeps the boxes of one label, which may be "" if there is only one. "car,bus" takes several as one kind
+/// of object, and "*" all. Throws Error, listing the labels and their counts, if it is needed or unknown.
 Dataset choose_label(const Annotations& annotations, const std::string& label = {});
 
 enum class AnnotationFormat {
@@ -71,8 +72,8 @@ enum class AnnotationFormat {
 };
 
 /// Writes the annotations, naming the images by their paths from there. Each file is replaced whole or not
-/// at all. Returns notes on what the format could not hold; throws Error, and writes nothing, if it would
-/// merge several labels.
+/// at all. Returns notes on what the format could not hold. Throws Error, and writes nothing, if a folder
+/// holds other annotations that would mix with these.
 std::vector<std::string> write_annotations(const Annotations& annotations, const std::filesystem::path& path,
                                            AnnotationFormat format);
 

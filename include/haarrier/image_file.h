@@ -11,8 +11,8 @@ enum class GrayDecoding {
   fast,   ///< Takes a JPEG's own luminance: quicker, and may differ from `exact` by a few levels.
 };
 
-/// Reads a JPEG, PNG, BMP, PNM, TIFF or WebP file, whatever its name, and turns it upright by its EXIF tag.
-/// Throws Error if the file is missing, damaged or cut off.
+/// Reads a JPEG, PNG, BMP, GIF, PNM, TIFF or WebP file, whatever its name, and turns it upright by its EXIF
+/// tag. Throws Error if the file is missing, damaged or cut off.
 GrayImage read_gray(const std::filesystem::path& path, GrayDecoding decoding = GrayDecoding::exact);
 RgbImage read_rgb(const std::filesystem::path& path);
 

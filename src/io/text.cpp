@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -47,7 +48,7 @@ std::string_view take_word(std::string_view& text) {
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    lines.push_back(text.substr(0, text.find_first_of("\r\n")));
+    lines.emplace_back(text.begin(), std::find_if(text.begin(), text.end(), is_line_end));
     text.remove_prefix(lines.back().size());
     if (text.starts_with('\r')) text.remove_prefix(1);
     if (text.starts_with('\n')) text.remove_prefix(1);
@@ -66,6 +67,16 @@ std::optional<double> parse_decimal(std::string_view word) {
   const std::from_chars_result result = std::from_chars(word.data(), end, value);
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+bool is_utf8(std::string_view text) {
+  int owed = 0;
+  for (const unsigned char c : text) {
+    const int ones = std::countl_one(c);
+    if ((ones == 1) != (owed > 0) || ones > 4) return false;
+    owed = ones == 1 ? owed - 1 : std::max(ones - 1, 0);
+  }
+  return owed == 0;
 }
 
 std::string to_utf8(std::string bytes) {

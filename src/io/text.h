@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,9 +9,14 @@ namespace haarrier {
 
 /// A blank or an ASCII control character.
 inline bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
+inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::string_view trim(std::string_view text);
+inline bool mentions(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
 /// The start of `text`, short and printable enough for a message.
@@ -28,6 +34,8 @@ int line_at(std::string_view text, const char* position);
 
 /// The finite decimal number that `word` is, whatever the locale.
 std::optional<double> parse_decimal(std::string_view word);
+
+bool is_utf8(std::string_view text);
 
 /// Drops a byte-order mark, and converts to UTF-8 if it announces UTF-16.
 std::string to_utf8(std::string bytes);

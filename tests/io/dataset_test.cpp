@@ -82,7 +82,7 @@ TEST_F(Lists, NameTheMistakesThatRunThroughAFile) {
   EXPECT_ERROR(read_dataset(list("pos/a.png 2 1 2 3 4")), "promises 2 boxes and holds 1");
   EXPECT_ERROR(read_dataset(list("pos/a.png 3 50 40 90 70 1 1 9 9 60 9 99 50")), "write 50 40 40 30");
   EXPECT_ERROR(read_dataset(list("# nothing yet")), "names no images");
-  EXPECT_ERROR(read_dataset(list("<annotation/>")), "is XML or JSON");
+  EXPECT_ERROR(read_dataset(list("<svg/>")), "is XML, but neither");
   EXPECT_ERROR(read_dataset(plain), "is not a text file");
 }
 

@@ -2,36 +2,175 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
+
+#include "io/annotations/nearby_images.h"
+#include "io/annotations/parsers.h"
+#include "io/annotations/read_source.h"
 #include "io/cascade/formats.h"
 #include "io/file.h"
-#include "io/lists/checked_dataset.h"
+#include "io/image/folder.h"
+#include "io/lists/check_entries.h"
+#include "io/lists/image_finder.h"
+#include "io/lists/list_text.h"
 #include "io/text.h"
 #include "io/vec.h"
 
 namespace haarrier {
+namespace {
 
 namespace fs = std::filesystem;
 
-Annotations examine_annotations(const fs::path& path, const DatasetOptions& options) {
-  Annotations annotations{.format = "OpenCV info", .files = {path}};
-  if (path.extension() == ".vec") {
-    annotations.format = ".vec";
+/// Files such as data.yaml describe the YOLO set of their folder.
+bool describes_its_folder(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (is_one_of(extension, {".names", ".data"}) || file_name_of(path) == "classes.txt") return true;
+  return is_one_of(extension, {".yaml", ".yml"}) &&
+         !yaml_entry(read_list_text(path, "a data set"), "names").empty();
+}
+
+/// Gathers the entries of a set's sources, and checks them together.
+class Reader {
+ public:
+  Reader(const fs::path& path, const DatasetOptions& options) : options_(options), all_{path} {}
+
+  Annotations read() && {
+    std::string path = all_.path;
+    while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+    if (is_folder(path)) {
+      add_folder(path);
+    } else {
+      add_file(path);
+    }
+    if (all_.entries.empty() && found_.images.empty()) {
+      throw Error(all_.path, "names no images",
+                  "give annotations, such as an info file with lines like \"cat.jpg 1 20 10 40 40\"");
+    }
+    Annotations checked = check_entries(std::move(all_));
+    if (found_.images.empty()) {
+      found_.images = std::move(checked.images);
+    } else {
+      std::ranges::move(checked.images, std::back_inserter(found_.images));
+    }
+    found_.notes = std::move(checked.notes);
+    found_.problems = std::move(checked.problems);
+    return std::move(found_);
+  }
+
+ private:
+  void add_file(const std::string& path) {
+    Kind kind = kind_of_file(path);
+    if (kind == Kind::vec) return add_vec(path);
+    if (kind == Kind::unknown && is_file(path)) {
+      if (describes_its_folder(path)) return add_folder(std::string(folder_of(path)));
+      if (FolderSources listed = find_listed_sources(path, index_); !listed.sources.empty()) {
+        found_.files.emplace_back(path);
+        return add_sources(listed);
+      }
+    }
+    const std::string text = read_list_text(path, "an annotation file");
+    if (kind == Kind::unknown) kind = kind_of_text(text);
+    // The parser that its name suggests can say best what is wrong.
+    if (kind == Kind::unknown && !mentions("<{[", trim(text).substr(0, 1)))
+      kind = is_one_of(extension_of(path), {".csv", ".tsv"}) ? Kind::csv : Kind::info;
+    found_.files.emplace_back(path);
+    add_list(kind, parse_annotations(kind, path, text, index_), {});
+  }
+
+  void add_folder(const std::string& folder) {
+    FolderSources found = find_sources(folder, options_.split, index_);
+    add_sources(found);
+    if (is_per_image(found.sources[0].kind)) list_unannotated(found);
+  }
+
+  void add_sources(FolderSources& found) {
+    std::ranges::move(found.notes, std::back_inserter(all_.notes));
+    for (Source& source : found.sources) {
+      if (source.kind == Kind::vec) {
+        add_vec(source.files[0]);
+        continue;
+      }
+      add_list(source.kind, parse_source(source, index_), found.image_folders);
+      if (source.kind != Kind::crops && source.kind != Kind::negatives)
+        found_.files.insert(found_.files.end(), source.files.begin(), source.files.end());
+    }
+  }
+
+  void add_list(Kind kind, ListFile list, std::span<const std::string> image_folders) {
+    if (found_.format.empty() && kind != Kind::negatives) found_.format = format_name(kind);
+    choose_subset(list);
+    if (kind == Kind::info) {
+      find_listed_images(list);
+    } else if (kind != Kind::crops && kind != Kind::negatives) {
+      find_nearby_images(list, index_, image_folders);
+    }
+    std::ranges::move(list.notes, std::back_inserter(all_.notes));
+    if (all_.entries.empty()) return all_.entries.swap(list.entries);
+    std::ranges::move(list.entries, std::back_inserter(all_.entries));
+  }
+
+  /// For a file that itself says which images are for testing.
+  void choose_subset(ListFile& list) const {
+    std::set<Part> parts;
+    for (const ListEntry& entry : list.entries)
+      parts.insert(entry.subset.empty() ? Part::none : part_named(entry.subset));
+    if (parts.size() < 2) return;
+    const PartChoice choice(parts, options_.split, list.path);
+    std::erase_if(list.entries,
+                  [&](const ListEntry& entry) { return !choice.takes(part_named(entry.subset)); });
+    if (!choice.note().empty()) list.notes.push_back(choice.note());
+  }
+
+  void add_vec(const std::string& path) {
     const VecFile vec = read_vec(path);
-    const Size size = vec.window(options.window);
+    const Size size = vec.window(options_.window);
+    found_.format = format_name(Kind::vec);
+    found_.files.emplace_back(path);
+    if (static_cast<size_t>(vec.promised) != vec.count()) {
+      all_.notes.push_back(fmt::format("{}: the header promises {} samples and the file holds {}", path,
+                                       vec.promised, vec.count()));
+    }
     for (size_t i = 0; i < vec.count(); ++i) {
       auto pixels = std::make_shared<GrayImage>(size);
-      std::copy_n(&vec.pixels[i * vec.area], vec.area, pixels->pixels.begin());
-      annotations.images.push_back({path, size, {{to_box({0, 0, size.width, size.height})}}, "", pixels});
+      std::copy_n(vec.sample(i, size).pixels, vec.area, pixels->pixels.begin());
+      found_.images.push_back(
+          {path, size, {{to_box({0, 0, size.width, size.height})}}, "", std::move(pixels)});
     }
-    return annotations;
   }
-  Dataset dataset = read_info_dataset(path);
-  annotations.notes = dataset.notes;
-  for (const AnnotatedImage& image : dataset.images) {
-    annotations.images.push_back({image.path, image.size, {}, image.origin});
-    for (const Box& box : image.boxes) annotations.images.back().objects.push_back({box});
+
+  void list_unannotated(const FolderSources& found) {
+    std::set<std::string_view> folders;
+    std::unordered_set<std::string_view> annotated(all_.entries.size());
+    for (const ListEntry& entry : all_.entries) {
+      if (entry.path.empty()) continue;
+      folders.insert(folder_of(entry.path));
+      annotated.insert(entry.path);
+    }
+    std::unordered_set<std::string_view> elsewhere;
+    for (const std::string& file : found.left_out) elsewhere.insert(stem_of(file));
+    for (const std::string_view folder : folders) {
+      for (const Listing::File& file : index_[std::string(folder)].files) {
+        const std::string path = joined(folder, file.name);
+        if (!annotated.contains(path) && has_image_extension(path) && !elsewhere.contains(stem_of(path)))
+          found_.unannotated.emplace_back(path);
+      }
+    }
+    if (found_.unannotated.empty()) return;
+    all_.notes.push_back(fmt::format(
+        "{}: {} left out for having no annotation file, such as {}", all_.path.native(),
+        counted(found_.unannotated.size(), "image is", "images are"), found_.unannotated[0].native()));
   }
-  return annotations;
+
+  const DatasetOptions& options_;
+  FolderIndex index_;
+  ListFile all_;
+  Annotations found_;
+};
+
+}  // namespace
+
+Annotations examine_annotations(const fs::path& path, const DatasetOptions& options) {
+  return Reader(path, options).read();
 }
 
 Annotations read_annotations(const fs::path& path, const DatasetOptions& options) {
@@ -47,25 +186,11 @@ Dataset read_dataset(const fs::path& path, const DatasetOptions& options) {
 
 bool is_dataset(const fs::path& path) {
   if (is_folder(path)) return !is_checkpoint(path) && !is_stage_directory(path);
-  const fs::path ending = path.extension();
-  return is_file(path) && ending != ".xml" && ending != ".gz" && ending != ".yml" && ending != ".json";
-}
-
-std::vector<std::string> write_annotations(const Annotations& annotations, const fs::path& path,
-                                           AnnotationFormat format) {
-  if (format != AnnotationFormat::info) throw Error(path, "only info files can be written", "choose info");
-  std::string text;
-  for (const AnnotatedImage& image : choose_label(annotations).images) {
-    text += fmt::format("{} {}", fs::proximate(image.path, fs::absolute(path).parent_path()).native(),
-                        image.boxes.size());
-    for (const Box& box : image.boxes) {
-      const Rect rect = to_rect(box);
-      text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
-    }
-    text += '\n';
-  }
-  write_file(path, text);
-  return {};
+  if (!is_file(path) || path.filename() == "AdaBoostCARTHaarClassifier.txt") return false;
+  if (const Kind kind = kind_of_file(path); kind != Kind::unknown) return kind != Kind::cascade;
+  return is_one_of(extension_of(path.native()),
+                   {".txt", ".dat", ".lst", ".info", ".csv", ".tsv", ".jsonl", ".zip"}) ||
+         describes_its_folder(path);
 }
 
 }  // namespace haarrier

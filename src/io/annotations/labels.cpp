@@ -1,9 +1,11 @@
-#include <fmt/core.h>
+#include "io/annotations/labels.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
-#include "haarrier/annotations.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -23,34 +25,49 @@ std::string spell_counts(const std::vector<LabelCount>& counts) {
 }
 
 // "Cat" among "cat" is a slip of the keyboard, but "A" and "a" are two things to find.
-bool is_same_label(const std::string& a, const std::string& b) {
+bool is_same_label(std::string_view a, std::string_view b) {
   return a == b || (a.size() > 1 && a.size() == b.size() && lower_case(a) == lower_case(b));
 }
 
-/// The label as the files spell it most often; empty if they have none.
-std::string settle_label(const Annotations& annotations, const std::string& wanted,
-                         std::vector<std::string>& notes) {
+/// The labels that `wanted` stands for, the commonest first; just "" if the boxes have none.
+std::vector<std::string> settle_labels(const Annotations& annotations, const std::string& wanted,
+                                       std::vector<std::string>& notes) {
   std::vector<LabelCount> counts = count_labels(annotations);
   // A place to ignore needs no label.
   std::erase_if(counts, [](const LabelCount& count) { return count.label.empty() && count.boxes == 0; });
   if (counts.empty() || (counts.size() == 1 && counts[0].label.empty())) {
-    if (!wanted.empty() && !counts.empty())
+    if (!wanted.empty() && wanted != "*" && !counts.empty())
       notes.push_back(fmt::format("the boxes have no labels: all are taken as \"{}\"", wanted));
-    return "";
+    return {""};
   }
-  std::vector<std::string> matches;
-  for (const LabelCount& count : counts) {
-    if (is_same_label(count.label, wanted.empty() ? counts[0].label : wanted)) matches.push_back(count.label);
-  }
-  if (matches.empty() || (wanted.empty() && matches.size() < counts.size())) {
-    const std::string cause = wanted.empty() ? fmt::format("there are {} labels", counts.size())
-                                             : fmt::format("no box is labelled \"{}\". There are", wanted);
+  const auto refuse = [&](const std::string& cause) {
     throw Error("", cause + ":" + spell_counts(counts),
-                fmt::format("choose one, as in --label \"{}\"", counts[counts[0].label.empty()].label));
+                fmt::format("choose one, as in --label \"{}\"; or take all as one kind with --label \"*\"",
+                            counts[counts[0].label.empty()].label));
+  };
+  std::vector<std::string> matches;
+  const auto take = [&](std::string_view name) {
+    const size_t before = matches.size();
+    for (const LabelCount& count : counts) {
+      if (is_same_label(count.label, name)) matches.push_back(count.label);
+    }
+    return matches.size() > before;
+  };
+  if (wanted.empty()) {
+    take(counts[0].label);
+    if (matches.size() < counts.size()) refuse(fmt::format("there are {} labels", counts.size()));
+  } else if (wanted == "*") {
+    for (const LabelCount& count : counts) matches.push_back(count.label);
+  } else if (!take(wanted)) {
+    for (std::string_view rest = wanted; !rest.empty();) {
+      const std::string_view name = rest.substr(0, rest.find(','));
+      if (!take(trim(name))) refuse(fmt::format("no box is labelled \"{}\". The labels are", trim(name)));
+      rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+    }
   }
-  for (size_t i = 1; i < matches.size(); ++i)
-    notes.push_back(fmt::format("the label \"{}\" is taken as \"{}\"", matches[i], matches[0]));
-  return matches[0];
+  if (matches.size() > 1 && wanted != "*")
+    notes.push_back(fmt::format("the labels \"{}\" are taken as one", fmt::join(matches, "\", \"")));
+  return matches;
 }
 
 }  // namespace
@@ -81,22 +98,40 @@ std::vector<LabelCount> count_labels(const Annotations& annotations) {
 
 Dataset choose_label(const Annotations& annotations, const std::string& label) {
   Dataset dataset{.notes = annotations.notes, .files = annotations.files};
-  dataset.label = settle_label(annotations, label, dataset.notes);
+  const std::vector<std::string> settled = settle_labels(annotations, label, dataset.notes);
+  const std::set<std::string_view> labels(settled.begin(), settled.end());
+  dataset.label = is_same_label(settled.front(), settled.back()) ? settled.front() : label;
   dataset.images.reserve(annotations.images.size());
   for (const LabelledImage& image : annotations.images) {
     AnnotatedImage chosen{
         .path = image.path, .size = image.size, .origin = image.origin, .pixels = image.pixels};
     for (const LabelledBox& object : image.objects) {
-      if (is_same_label(object.label, dataset.label)) {
+      if (labels.contains(object.label)) {
         (object.ignore ? chosen.ignored : chosen.boxes).push_back(object.box);
       } else if (object.label.empty()) {
         chosen.ignored.push_back(object.box);  // It may be anything.
       }
     }
-    chosen.is_background = !image.objects.empty() && chosen.boxes.empty() && chosen.ignored.empty();
+    chosen.is_background =
+        (image.is_background || !image.objects.empty()) && chosen.boxes.empty() && chosen.ignored.empty();
     dataset.images.push_back(std::move(chosen));
   }
   return dataset;
+}
+
+void keep_label(Annotations& annotations, const std::string& label) {
+  const std::vector<std::string> settled = settle_labels(annotations, label, annotations.notes);
+  const std::set<std::string_view> labels(settled.begin(), settled.end());
+  const bool needs_naming = settled == std::vector<std::string>{""} && label != "*";
+  for (LabelledImage& image : annotations.images) {
+    std::erase_if(image.objects, [&](const LabelledBox& object) {
+      return !object.label.empty() && !labels.contains(object.label);
+    });
+    for (LabelledBox& object : image.objects) {
+      object.ignore |= !labels.contains(object.label);
+      if (needs_naming) object.label = label;
+    }
+  }
 }
 
 }  // namespace haarrier

@@ -62,7 +62,7 @@ const Codec* codec_for_name(std::string_view file_name) {
   static constexpr std::pair<std::string_view, const Codec*> kExtensions[] = {
       {".jpg", &kJpeg}, {".jpeg", &kJpeg}, {".jpe", &kJpeg},  {".jfif", &kJpeg}, {".png", &kPng},
       {".bmp", &kBmp},  {".dib", &kBmp},   {".pbm", &kPnm},   {".pgm", &kPnm},   {".ppm", &kPnm},
-      {".pnm", &kPnm},  {".tif", &kTiff},  {".tiff", &kTiff}, {".webp", &kWebp}};
+      {".pnm", &kPnm},  {".tif", &kTiff},  {".tiff", &kTiff}, {".webp", &kWebp}, {".gif", &kGif}};
   const std::string own = lower_case(file_name.substr(std::min(file_name.rfind('.'), file_name.size())));
   for (const auto& [extension, codec] : kExtensions) {
     if (own == extension) return codec;
@@ -71,10 +71,16 @@ const Codec* codec_for_name(std::string_view file_name) {
 }
 
 const Codec* codec_for_content(std::string_view bytes) {
-  for (const Codec* codec : {&kJpeg, &kPng, &kBmp, &kPnm, &kTiff, &kWebp}) {
+  for (const Codec* codec : {&kJpeg, &kPng, &kBmp, &kPnm, &kTiff, &kWebp, &kGif}) {
     if (codec->recognises(bytes)) return codec;
   }
   return nullptr;
+}
+
+const Codec& codec_to_read(std::string_view bytes) {
+  if (const Codec* codec = codec_for_content(bytes)) return *codec;
+  refuse_placeholder(bytes, "an image");
+  throw Error("", "is not a JPEG, PNG, BMP, GIF, PNM, TIFF or WebP image", "convert it to one of these");
 }
 
 Size checked_size(int64_t width, int64_t height) {

@@ -69,15 +69,17 @@ struct Codec {
   bool (*recognises)(std::string_view bytes);
   ImageHeader (*read_header)(std::string_view bytes);
   void (*decode)(std::string_view bytes, Canvas& canvas);
-  std::string (*encode)(const PixelRows& image);
+  std::string (*encode)(const PixelRows& image);  ///< Null if the format is only read.
 };
 
-extern const Codec kBmp, kJpeg, kPng, kPnm, kTiff, kWebp;
+extern const Codec kBmp, kGif, kJpeg, kPng, kPnm, kTiff, kWebp;
 
 /// The codec for a file name's extension, in any letter case; null if there is none.
 const Codec* codec_for_name(std::string_view file_name);
 /// The codec that recognises a file's first bytes; null if there is none.
 const Codec* codec_for_content(std::string_view bytes);
+/// The same, but throws Error, saying what the bytes are, if there is none.
+const Codec& codec_to_read(std::string_view bytes);
 
 /// Throws Error unless the size is positive and within the limits.
 Size checked_size(int64_t width, int64_t height);

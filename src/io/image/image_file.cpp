@@ -3,6 +3,7 @@
 #include "io/file.h"
 #include "io/image/alpha.h"
 #include "io/image/codec.h"
+#include "io/image/header.h"
 #include "io/image/orientation.h"
 #include "io/text.h"
 
@@ -10,12 +11,6 @@ namespace haarrier {
 namespace {
 
 namespace fs = std::filesystem;
-
-const Codec& codec_to_read(std::string_view bytes) {
-  if (const Codec* codec = codec_for_content(bytes)) return *codec;
-  refuse_placeholder(bytes, "an image");
-  throw Error("", "is not a JPEG, PNG, BMP, PNM, TIFF or WebP image", "convert it to one of these");
-}
 
 void decode_file(const fs::path& path, Canvas& canvas) {
   const std::string bytes = read_file(path);
@@ -44,7 +39,7 @@ bool has_extension(const fs::path& path, std::string_view extension) {
 
 void write_rows(const fs::path& path, const PixelRows& image) {
   const Codec* codec = codec_for_name(path.native());
-  if (!codec || has_extension(path, ".pbm")) {
+  if (!codec || !codec->encode || has_extension(path, ".pbm")) {
     throw Error(path, "its extension names no image format that can be written",
                 "end the name with .png, .jpg, .bmp, .pgm, .ppm, .tif or .webp");
   }
@@ -73,9 +68,7 @@ GrayAndAlpha read_gray_and_alpha(const fs::path& path) {
 }
 
 Size read_image_size(const fs::path& path) {
-  const MappedFile file(path);
-  const ImageHeader header =
-      naming_file(path.native(), [&] { return codec_to_read(file.bytes()).read_header(file.bytes()); });
+  const ImageHeader header = read_image_header(path);
   return upright_size(header.size, header.orientation);
 }
 

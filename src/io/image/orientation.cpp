@@ -9,6 +9,15 @@
 #include "io/bytes.h"
 
 namespace haarrier {
+namespace {
+
+// The stored corner that becomes the top left.
+bool starts_at_right(int orientation) { return orientation == 2 || orientation == 3 || orientation >= 7; }
+bool starts_at_bottom(int orientation) {
+  return orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+}
+
+}  // namespace
 
 int exif_orientation(const uint8_t* exif, size_t size) {
   // libexif wants JPEG's prefix, which PNG and WebP leave out.
@@ -29,11 +38,17 @@ Size upright_size(Size stored, int orientation) {
   return orientation >= 5 ? Size{stored.height, stored.width} : stored;
 }
 
+Box turn_upright(Box box, Size stored, int orientation) {
+  if (starts_at_right(orientation)) box.x = stored.width - box.right();
+  if (starts_at_bottom(orientation)) box.y = stored.height - box.bottom();
+  return orientation >= 5 ? Box{box.y, box.x, box.height, box.width} : box;
+}
+
 template <int Channels>
 Image<Channels> turn_upright(Image<Channels> stored, int orientation) {
   if (orientation == 1) return stored;
-  const bool from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
-  const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  const bool from_right = starts_at_right(orientation);
+  const bool from_bottom = starts_at_bottom(orientation);
   const uint8_t* origin =
       stored.row(from_bottom ? stored.height - 1 : 0) + (from_right ? stored.width - 1 : 0) * Channels;
   ptrdiff_t x_step = from_right ? -Channels : Channels;

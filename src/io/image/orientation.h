@@ -11,6 +11,9 @@ int exif_orientation(const uint8_t* exif, size_t size);
 
 Size upright_size(Size stored, int orientation);
 
+/// Where a box of the stored image lies in the upright one.
+Box turn_upright(Box box, Size stored, int orientation);
+
 template <int Channels>
 Image<Channels> turn_upright(Image<Channels> stored, int orientation);
 

@@ -2,9 +2,10 @@
 
 #include "io/file.h"
 #include "io/image/folder.h"
-#include "io/lists/checked_dataset.h"
+#include "io/lists/check_entries.h"
 #include "io/lists/image_finder.h"
 #include "io/lists/image_list.h"
+#include "io/lists/list_text.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -12,63 +13,44 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kInfoForm = "give an info file, with lines such as \"cat.jpg 1 20 10 40 40\"";
 constexpr const char* kListForm = "give a text file that names an image on each line";
 
-std::string read_list_text(const fs::path& path, const char* fix) {
-  return naming_file(path.native(), [&] {
-    std::string text = to_utf8(read_file(path));
-    refuse_placeholder(text, "a list of images");
-    if (text.find('\0') != std::string::npos) throw Error("", "is not a text file", fix);
-    if (trim(text).starts_with('<') || trim(text).starts_with('{')) {
-      throw Error("", "is XML or JSON, not a list of images", fix);
-    }
-    return text;
-  });
-}
-
-ListFile not_empty(ListFile list, const char* fix) {
-  if (list.entries.empty()) throw Error(list.path, "names no images", fix);
+ListFile read_info_or_names(const fs::path& path) {
+  const std::string text = read_list_text(path, "a list of images");
+  if (trim(text).starts_with('<') || trim(text).starts_with('{')) {
+    throw Error(path, "is XML or JSON, not a list of images", kListForm);
+  }
+  ListFile list = is_info_file(text) ? parse_info_file(path, text) : parse_name_list(path, text);
+  if (list.entries.empty()) throw Error(path, "names no images", kListForm);
   return list;
 }
 
-ListFile read_info_or_names(const fs::path& path) {
-  const std::string text = read_list_text(path, kListForm);
-  return not_empty(is_info_file(text) ? parse_info_file(path, text) : parse_name_list(path, text), kListForm);
-}
-
-}  // namespace
-
-Dataset read_info_dataset(const fs::path& path) {
-  if (is_folder(path)) throw Error(path, "is a folder, not an annotation file", kInfoForm);
-  return checked_dataset(not_empty(parse_info_file(path, read_list_text(path, kInfoForm)), kInfoForm));
-}
-
-namespace {
-
-Dataset read_without_boxes(const fs::path& path) {
+ListFile list_backgrounds(const fs::path& path) {
+  ListFile list{path};
   if (is_folder(path)) {
-    const std::vector<fs::path> files = list_images(path);
-    if (files.empty()) {
-      throw Error(path, "holds no images", "fill it with JPEG, PNG, BMP, PNM, TIFF or WebP files");
-    }
-    return checked_dataset(files);
+    for (const fs::path& file : list_images(path)) list.entries.push_back({.path = file});
+    if (list.entries.empty())
+      throw Error(path, "holds no images", "fill it with JPEG, PNG or other image files");
+  } else if (has_image_extension(path.native()) || is_image_file(path)) {
+    list.entries.push_back({.path = path});
+  } else {
+    list = read_info_or_names(path);
+    find_listed_images(list);
   }
-  if (has_image_extension(path.native()) || is_image_file(path)) return checked_dataset(std::vector{path});
-
-  ListFile list = read_info_or_names(path);
   for (ListEntry& entry : list.entries) {
-    if (entry.boxes.empty()) continue;
+    if (entry.objects.empty()) continue;
     entry.problems.push_back({entry.origin, entry.name + " has boxes, but a background shows no object",
                               "list only images without the object, a path on each line"});
   }
-  return checked_dataset(std::move(list));
+  return list;
 }
 
 }  // namespace
 
 Dataset read_backgrounds(const fs::path& path) {
-  Dataset dataset = read_without_boxes(path);
+  Annotations checked = check_entries(list_backgrounds(path));
+  if (!checked.problems.empty()) throw Error(std::move(checked.problems));
+  Dataset dataset = choose_label(checked);
   for (AnnotatedImage& image : dataset.images) image.is_background = true;
   return dataset;
 }

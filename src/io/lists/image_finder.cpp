@@ -26,31 +26,39 @@ fs::path portable_path(std::string name) {
   return path;
 }
 
-bool is_absolute_anywhere(const fs::path& name) {
-  return name.is_absolute() || (name.native().size() > 2 && name.native().compare(1, 2, ":/") == 0);
-}
-
 }  // namespace
+
+bool is_absolute_anywhere(std::string_view name) {
+  const size_t slash = name.find_first_of("/\\");
+  return slash == 0 || (slash != std::string_view::npos && name[slash - 1] == ':');
+}
 
 std::optional<fs::path> ImageFinder::find(const ListEntry& entry) {
   const fs::path name = portable_path(entry.name);
-  for (const fs::path& path : {folder_ / name, name}) {
-    if (exists_quietly(path)) return path;
+  const bool has_backslash = entry.name.find('\\') != std::string::npos;
+  for (const fs::path& base : {folder_, fs::path()}) {
+    // Outside Windows, a backslash may be part of a name.
+    if (has_backslash && exists_quietly(base / entry.name)) return base / entry.name;
+    if (fs::path path = base / name; exists_quietly(path)) return path;
   }
   for (const fs::path& base : {folder_, fs::path()}) {
     if (const Paths found = match_any_case(base, name); !found.empty()) return choose(found, entry, recased_);
   }
-  const Paths found = match_tails(name, is_absolute_anywhere(name));
+  const Paths found = match_tails(name, is_absolute_anywhere(entry.name));
   return found.empty() ? std::nullopt : std::optional(choose(found, entry, rerooted_));
 }
 
 fs::path ImageFinder::expected_path(const ListEntry& entry) const {
   const fs::path name = portable_path(entry.name);
-  return is_absolute_anywhere(name) ? name : folder_ / name;
+  return is_absolute_anywhere(entry.name) ? name : folder_ / name;
 }
 
 Problem ImageFinder::missing(const ListEntry& entry) const {
-  const char* places = is_absolute_anywhere(portable_path(entry.name))
+  if (!is_utf8(entry.name)) {
+    return {entry.origin, fmt::format("cannot find {}, whose name is not in UTF-8", entry.name),
+            "save the file as UTF-8 (in Excel, as \"CSV UTF-8\")"};
+  }
+  const char* places = is_absolute_anywhere(entry.name)
                            ? "at that path nor, by the end of that path, beside the list"
                            : "beside the list nor in the working directory";
   return {entry.origin, fmt::format("cannot find {}: it is neither {}", entry.name, places),
@@ -60,13 +68,8 @@ Problem ImageFinder::missing(const ListEntry& entry) const {
 
 std::vector<std::string> ImageFinder::notes() const {
   std::vector<std::string> notes;
-  const auto add = [&](const Tally& tally, std::string_view what) {
-    if (tally.count == 0) return;
-    notes.push_back(fmt::format("{}: {} {} {}, such as {}", list_.native(), tally.count,
-                                tally.count == 1 ? "path was" : "paths were", what, tally.example));
-  };
-  add(recased_, "found in another letter case");
-  add(rerooted_, "re-rooted to the list's folder");
+  recased_.report(notes, list_.native(), "path", "found in another letter case");
+  rerooted_.report(notes, list_.native(), "path", "re-rooted to the list's folder");
   return notes;
 }
 
@@ -126,8 +129,22 @@ fs::path ImageFinder::choose(const Paths& matches, const ListEntry& entry, Tally
                 fmt::format("{} could be {} or {}", entry.name, matches[0].native(), matches[i].native()),
                 "write the path of the one that you mean, relative to the list");
   }
-  if (tally.count++ == 0) tally.example = fmt::format("{} as {}", entry.name, matches[0].native());
+  tally.add(fmt::format("{} as {}", entry.name, matches[0].native()));
   return matches[0];
+}
+
+void find_listed_images(ListFile& list) {
+  ImageFinder finder(list.path);
+  for (ListEntry& entry : list.entries) {
+    if (!entry.is_sought()) continue;
+    try {
+      entry.path = finder.find(entry).value_or("");
+      if (entry.path.empty()) entry.problems.push_back(finder.missing(entry));
+    } catch (const Error& ambiguous) {
+      entry.problems.push_back(ambiguous.problems().front());
+    }
+  }
+  for (std::string& note : finder.notes()) list.notes.push_back(std::move(note));
 }
 
 }  // namespace haarrier

@@ -7,8 +7,12 @@
 
 #include "haarrier/error.h"
 #include "io/lists/list_file.h"
+#include "io/lists/tally.h"
 
 namespace haarrier {
+
+/// Whether `name` starts from a root, a drive or a server.
+bool is_absolute_anywhere(std::string_view name);
 
 /// Finds the files that a list names, even if the list was written on another computer.
 class ImageFinder {
@@ -29,12 +33,6 @@ class ImageFinder {
  private:
   using Paths = std::vector<std::filesystem::path>;
 
-  /// How often one kind of assumption was made, and its first case.
-  struct Tally {
-    int count = 0;
-    std::string example;
-  };
-
   Paths match_any_case(const std::filesystem::path& base, const std::filesystem::path& name);
   Paths match_tails(const std::filesystem::path& name, bool absolute);
   const std::multimap<std::string, std::string>& names_in(const std::filesystem::path& folder);
@@ -46,5 +44,8 @@ class ImageFinder {
   Tally recased_;
   Tally rerooted_;
 };
+
+/// Gives each entry that has no `path` yet its path, or else a problem.
+void find_listed_images(ListFile& list);
 
 }  // namespace haarrier

@@ -6,6 +6,7 @@
 
 #include "io/image/folder.h"
 #include "io/lists/list_file.h"
+#include "io/lists/number_reader.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -27,8 +28,8 @@ struct Record {
   bool is_plausible() const { return has_image_extension(name) || (is_whole() && count() > 0); }
 };
 
-void take_numbers(std::string_view& text, std::vector<double>& numbers) {
-  for (std::string_view rest = text; const auto number = parse_decimal(take_word(rest)); text = rest) {
+void take_numbers(std::string_view& text, const NumberReader& reader, std::vector<double>& numbers) {
+  for (std::string_view rest = text; const auto number = reader.read(take_word(rest)); text = rest) {
     numbers.push_back(*number);
   }
   text = trim(text);
@@ -49,7 +50,7 @@ std::string_view take_name(std::string_view& text) {
   std::string_view rest = text;
   std::string_view last = take_word(rest);
   for (std::string_view word; !(word = take_word(rest)).empty();) {
-    const bool numeric = parse_decimal(word).has_value();
+    const bool numeric = parse_point_or_comma(word).has_value();
     if (has_image_extension(last) && (numeric || !has_image_extension(trim(text)))) break;
     if (!numeric) last = word;
   }
@@ -58,26 +59,30 @@ std::string_view take_name(std::string_view& text) {
   return name;
 }
 
-bool holds_only_numbers(std::string_view line) {
+bool holds_only_numbers(std::string_view line, const NumberReader& reader) {
   std::vector<double> numbers;
-  take_numbers(line, numbers);
+  take_numbers(line, reader, numbers);
   return line.empty();
 }
 
 std::vector<Record> split_records(std::string_view text) {
+  NumberReader reader;
+  if (text.find(',') != std::string_view::npos) {
+    for (std::string_view rest = text; !rest.empty();) reader.learn(take_word(rest));
+  }
   std::vector<Record> records;
   int number = 0;
   for (std::string_view line : split_lines(text)) {
     ++number;
     line = trim(line);
     if (line.starts_with('#')) continue;
-    if (!records.empty() && records.back().wants_more() && holds_only_numbers(line)) {
-      take_numbers(line, records.back().numbers);
+    if (!records.empty() && records.back().wants_more() && holds_only_numbers(line, reader)) {
+      take_numbers(line, reader, records.back().numbers);
     }
     for (bool first = true; !line.empty(); first = false) {
       const std::string_view start = line;
       Record record{take_name(line), number};
-      take_numbers(line, record.numbers);
+      take_numbers(line, reader, record.numbers);
       if (!first && !(records.back().is_whole() && record.is_plausible())) {
         records.back().stray = start;
         break;
@@ -92,7 +97,9 @@ std::string boxes(double count) { return fmt::format("{} box{}", count, count ==
 
 /// The cause and the fix, for a record that is not whole.
 Problem diagnose(const Record& record, bool file_has_points) {
-  if (!record.stray.empty()) {
+  if (std::string_view rest = record.stray; !rest.empty()) {
+    if (const std::string_view word = take_word(rest); parse_point_or_comma(word))
+      return number_problem("", word);
     return {"", fmt::format("\"{}\" stands where a number belongs", excerpt(record.stray)), kRecordForm};
   }
   if (record.numbers.empty()) {
@@ -141,7 +148,8 @@ ListFile parse_info_file(const std::filesystem::path& path, std::string_view tex
     }
     if (record.is_whole() && record.stray.empty() && record.count() == std::floor(record.count())) {
       const std::vector<double>& n = record.numbers;
-      for (size_t i = 1; i < n.size(); i += 4) entry.boxes.push_back({n[i], n[i + 1], n[i + 2], n[i + 3]});
+      for (size_t i = 1; i < n.size(); i += 4)
+        entry.objects.push_back({{n[i], n[i + 1], n[i + 2], n[i + 3]}});
     } else {
       entry.problems.push_back(diagnose(record, has_points));
       entry.problems.back().where = entry.origin;

@@ -3,17 +3,34 @@
 #include <string>
 #include <vector>
 
-#include "haarrier/error.h"
-#include "haarrier/geometry.h"
+#include "haarrier/annotations.h"
 
 namespace haarrier {
 
-/// An image as an annotation file gives it, before anything is looked up on the disk.
+/// How a file wrote its boxes. They are held as corner and size in every case.
+enum class BoxForm {
+  sizes,
+  corners,
+  fractions,    ///< Of the image's width and height, which are not known yet.
+  whole_image,  ///< There are no numbers: the image is a crop.
+};
+
+/// An image as an annotation file gives it. `path` is then looked up, and the rest checked against the image.
 struct ListEntry {
-  std::string name;
+  std::string name;    ///< Empty if the record cannot be tied to an image.
   std::string origin;  ///< "file:line".
-  std::vector<Box> boxes;
+  std::vector<LabelledBox> objects;
   std::vector<Problem> problems;  ///< What is wrong with the record itself.
+  BoxForm form = BoxForm::sizes;
+  Size stated;             ///< The image's size according to the record, or 0x0.
+  std::vector<int> lines;  ///< Of each object, if they are not all on the line of `origin`.
+  int points = 0;          ///< Shapes without an extent, which are not among the objects.
+  std::string own_file;    ///< The annotation file, if it is about this image alone.
+  std::string subset;      ///< Such as "Train", if the record names one.
+  bool is_background = false;
+  std::string path;
+
+  bool is_sought() const { return path.empty() && !name.empty(); }
 };
 
 /// What the parser of any annotation format returns.

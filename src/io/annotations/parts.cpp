@@ -1,0 +1,66 @@
+#include "io/annotations/parts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "haarrier/error.h"
+#include "io/text.h"
+
+namespace haarrier {
+namespace {
+
+std::string_view spell(Part part) {
+  return part == Part::test ? "test" : part == Part::valid ? "validation" : "training";
+}
+
+/// The part that the last piece names that names one.
+template <typename IsSeparator>
+Part last_part(std::string_view path, const IsSeparator& is_separator) {
+  Part part = Part::none;
+  while (!path.empty()) {
+    const size_t size = std::ranges::find_if(path, is_separator) - path.begin();
+    if (const Part named = part_named(path.substr(0, size)); named != Part::none) part = named;
+    path.remove_prefix(std::min(size + 1, path.size()));
+  }
+  return part;
+}
+
+}  // namespace
+
+Part part_named(std::string_view name) {
+  std::string word = lower_case(name.substr(0, name.find_last_not_of("0123456789_- ") + 1));
+  if (word.ends_with("set")) word.resize(word.size() - 3);
+  if (is_one_of(word, {"train", "training", "trainval"})) return Part::train;
+  if (is_one_of(word, {"val", "valid", "validation", "eval"})) return Part::valid;
+  return is_one_of(word, {"test", "testing"}) ? Part::test : Part::none;
+}
+
+Part part_of_path(std::string_view path) {
+  const Part part = last_part(path, [](char c) { return c == '/'; });
+  return part != Part::none ? part : last_part(path, [](char c) {
+    return c == '/' || c == '_' || c == '-' || c == '.' || c == ' ';
+  });
+}
+
+PartChoice::PartChoice(const std::set<Part>& present, Split wanted, const std::string& where) {
+  if (!present.contains(Part::valid) && !present.contains(Part::test)) return;
+  std::set<Part> parts = present;
+  if (parts.erase(Part::none) > 0 && parts.insert(Part::train).second) unnamed_ = Part::train;
+  if (wanted == Split::train && !parts.contains(Part::train) && parts.contains(Part::test)) {
+    throw Error(where, "has a test part and no part for training",
+                "get the training part; to learn from another all the same, name its own folder or file");
+  }
+  if (parts.size() == 1) {
+    note_ = fmt::format("{}: holds only a {} part", where, spell(*parts.begin()));
+    return;
+  }
+  std::vector<std::string_view> names(parts.size());
+  std::ranges::transform(parts, names.begin(), spell);
+  if (wanted != Split::all) taken_ = wanted == Split::train ? Part::train : *parts.rbegin();
+  note_ = fmt::format("{}: of its parts ({}), {}", where, fmt::join(names, ", "),
+                      wanted == Split::all ? "all are read together"
+                                           : fmt::format("only the {} part is read", spell(taken_)));
+}
+
+}  // namespace haarrier

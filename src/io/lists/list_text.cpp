@@ -1,0 +1,49 @@
+#include "io/lists/list_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/file.h"
+#include "io/text.h"
+
+namespace haarrier {
+
+std::string read_list_text(const std::filesystem::path& path, std::string_view expected, bool may_be_empty) {
+  constexpr uintmax_t kLargest = uintmax_t{500} << 20;
+  return naming_file(path.native(), [&] {
+    const auto check_size = [](uintmax_t size) {
+      if (size <= kLargest) return;
+      throw Error("", "is larger than the limit of 500 MB for a list or annotation file",
+                  "check that it is the right file, or take a part of it");
+    };
+    std::error_code no_size;
+    if (const uintmax_t size = std::filesystem::file_size(path, no_size); !no_size) check_size(size);
+    std::string text = to_utf8(read_file(path));
+    check_size(text.size());
+    if (!may_be_empty || !trim(text).empty()) refuse_placeholder(text, expected);
+    if (text.starts_with("PK\3\4")) {
+      throw Error("", fmt::format("is a ZIP archive or a workbook, not {}", expected),
+                  "unpack an archive and name its folder; save a workbook as CSV");
+    }
+    if (text.find('\0') != std::string::npos) {
+      throw Error("", "is not a text file",
+                  fmt::format("give {}; unpack it first if it is packed", expected));
+    }
+    return text;
+  });
+}
+
+int LineCounter::line_at(size_t offset) {
+  offset = std::min(offset, text_.size());
+  if (offset < offset_) return line_;
+  line_ += std::count(text_.data() + offset_, text_.data() + offset, '\n');
+  offset_ = offset;
+  return line_;
+}
+
+std::string place(const std::filesystem::path& file, int line) {
+  return file.native() + ':' + std::to_string(line);
+}
+
+}  // namespace haarrier
