@@ -218,7 +218,7 @@ TEST_F(ImageFile, HeadersAloneGiveTheSizeUpToALimit) {
   EXPECT_ERROR(read_gray(dir.write("a", "P5 0 4 255\n")), "size of 0x4");
   EXPECT_ERROR(read_image_size(dir.write("a.jpg", "")), "a.jpg: is empty");
   EXPECT_ERROR(read_gray(dir.write("a.jpg", "<!DOCTYPE html>")), "web page");
-  EXPECT_ERROR(read_gray(dir.write("a.jpg", "GIF89a")), "is not a JPEG");
+  EXPECT_ERROR(read_gray(dir.write("a.jpg", "8BPS")), "is not a JPEG");
 }
 
 TEST_F(ImageFile, WritesWhatOpenCvReadsBack) {

@@ -4,8 +4,8 @@
 
 #include <unordered_set>
 
+#include "io/annotations/data_yaml.h"
 #include "io/annotations/nearby_images.h"
-#include "io/annotations/parsers.h"
 #include "io/annotations/read_source.h"
 #include "io/cascade/formats.h"
 #include "io/file.h"
@@ -23,10 +23,8 @@ namespace fs = std::filesystem;
 
 /// Files such as data.yaml describe the YOLO set of their folder.
 bool describes_its_folder(const std::string& path) {
-  const std::string extension = extension_of(path);
-  if (is_one_of(extension, {".names", ".data"}) || file_name_of(path) == "classes.txt") return true;
-  return is_one_of(extension, {".yaml", ".yml"}) &&
-         !yaml_entry(read_list_text(path, "a data set"), "names").empty();
+  return is_one_of(extension_of(path), {".names", ".data"}) || file_name_of(path) == "classes.txt" ||
+         is_data_yaml(path);
 }
 
 /// Gathers the entries of a set's sources, and checks them together.
@@ -62,6 +60,7 @@ class Reader {
     Kind kind = kind_of_file(path);
     if (kind == Kind::vec) return add_vec(path);
     if (kind == Kind::unknown && is_file(path)) {
+      if (is_data_yaml(path)) return add_folder(root_of_data_yaml(path), path);
       if (describes_its_folder(path)) return add_folder(std::string(folder_of(path)));
       if (FolderSources listed = find_listed_sources(path, index_); !listed.sources.empty()) {
         found_.files.emplace_back(path);
@@ -77,8 +76,8 @@ class Reader {
     add_list(kind, parse_annotations(kind, path, text, index_), {});
   }
 
-  void add_folder(const std::string& folder) {
-    FolderSources found = find_sources(folder, options_.split, index_);
+  void add_folder(const std::string& folder, const std::string& yaml = "") {
+    FolderSources found = find_sources(folder, yaml, options_.split, index_);
     add_sources(found);
     if (is_per_image(found.sources[0].kind)) list_unannotated(found);
   }
@@ -111,9 +110,9 @@ class Reader {
 
   /// For a file that itself says which images are for testing.
   void choose_subset(ListFile& list) const {
-    std::set<Part> parts;
+    std::set<SetPart> parts;
     for (const ListEntry& entry : list.entries)
-      parts.insert(entry.subset.empty() ? Part::none : part_named(entry.subset));
+      parts.insert(entry.subset.empty() ? SetPart::none : part_named(entry.subset));
     if (parts.size() < 2) return;
     const PartChoice choice(parts, options_.split, list.path);
     std::erase_if(list.entries,

@@ -55,10 +55,10 @@ class NearbyImages {
     const bool is_beside_images = ancestors_.size() > 1 && is_annotation_folder_name(ancestors_[0].name);
     Paths folders = index_.walk(ancestors_[is_beside_images].path, 2);
     folders.insert(folders.end(), more.begin(), more.end());
-    const Part own = part_of_path(joined(ancestors_[0].name, stem_of(file_)));
+    const SetPart own = part_of_path(joined(ancestors_[0].name, stem_of(file_)));
     std::erase_if(folders, [&](const std::string& folder) {
-      const Part part = part_of_path(file_name_of(folder));
-      return own != Part::none && part != Part::none && part != own;
+      const SetPart part = part_of_path(file_name_of(folder));
+      return own != SetPart::none && part != SetPart::none && part != own;
     });
     std::ranges::sort(folders);
     folders.erase(std::unique(folders.begin(), folders.end()), folders.end());

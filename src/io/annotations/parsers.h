@@ -35,8 +35,7 @@ struct YoloClasses {
 
 /// Reads classes.txt or obj.names, with a name on each line, or data.yaml.
 YoloClasses parse_yolo_classes(const std::filesystem::path& path, std::string_view text);
-/// The value of a top-level key of data.yaml, as it is written.
-std::string_view yaml_entry(std::string_view text, std::string_view key);
+
 ListFile parse_yolo(const std::filesystem::path& path, std::string_view text, const YoloClasses& classes);
 bool is_yolo(std::string_view text);
 

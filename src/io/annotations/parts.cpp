@@ -10,17 +10,17 @@
 namespace haarrier {
 namespace {
 
-std::string_view spell(Part part) {
-  return part == Part::test ? "test" : part == Part::valid ? "validation" : "training";
+std::string_view spell(SetPart part) {
+  return part == SetPart::test ? "test" : part == SetPart::valid ? "validation" : "training";
 }
 
 /// The part that the last piece names that names one.
 template <typename IsSeparator>
-Part last_part(std::string_view path, const IsSeparator& is_separator) {
-  Part part = Part::none;
+SetPart last_part(std::string_view path, const IsSeparator& is_separator) {
+  SetPart part = SetPart::none;
   while (!path.empty()) {
     const size_t size = std::ranges::find_if(path, is_separator) - path.begin();
-    if (const Part named = part_named(path.substr(0, size)); named != Part::none) part = named;
+    if (const SetPart named = part_named(path.substr(0, size)); named != SetPart::none) part = named;
     path.remove_prefix(std::min(size + 1, path.size()));
   }
   return part;
@@ -28,26 +28,26 @@ Part last_part(std::string_view path, const IsSeparator& is_separator) {
 
 }  // namespace
 
-Part part_named(std::string_view name) {
+SetPart part_named(std::string_view name) {
   std::string word = lower_case(name.substr(0, name.find_last_not_of("0123456789_- ") + 1));
   if (word.ends_with("set")) word.resize(word.size() - 3);
-  if (is_one_of(word, {"train", "training", "trainval"})) return Part::train;
-  if (is_one_of(word, {"val", "valid", "validation", "eval"})) return Part::valid;
-  return is_one_of(word, {"test", "testing"}) ? Part::test : Part::none;
+  if (is_one_of(word, {"train", "training", "trainval"})) return SetPart::train;
+  if (is_one_of(word, {"val", "valid", "validation", "eval"})) return SetPart::valid;
+  return is_one_of(word, {"test", "testing"}) ? SetPart::test : SetPart::none;
 }
 
-Part part_of_path(std::string_view path) {
-  const Part part = last_part(path, [](char c) { return c == '/'; });
-  return part != Part::none ? part : last_part(path, [](char c) {
+SetPart part_of_path(std::string_view path) {
+  const SetPart part = last_part(path, [](char c) { return c == '/'; });
+  return part != SetPart::none ? part : last_part(path, [](char c) {
     return c == '/' || c == '_' || c == '-' || c == '.' || c == ' ';
   });
 }
 
-PartChoice::PartChoice(const std::set<Part>& present, Split wanted, const std::string& where) {
-  if (!present.contains(Part::valid) && !present.contains(Part::test)) return;
-  std::set<Part> parts = present;
-  if (parts.erase(Part::none) > 0 && parts.insert(Part::train).second) unnamed_ = Part::train;
-  if (wanted == Split::train && !parts.contains(Part::train) && parts.contains(Part::test)) {
+PartChoice::PartChoice(const std::set<SetPart>& present, Split wanted, const std::string& where) {
+  if (!present.contains(SetPart::valid) && !present.contains(SetPart::test)) return;
+  std::set<SetPart> parts = present;
+  if (parts.erase(SetPart::none) > 0 && parts.insert(SetPart::train).second) unnamed_ = SetPart::train;
+  if (wanted == Split::train && !parts.contains(SetPart::train) && parts.contains(SetPart::test)) {
     throw Error(where, "has a test part and no part for training",
                 "get the training part; to learn from another all the same, name its own folder or file");
   }
@@ -57,7 +57,7 @@ PartChoice::PartChoice(const std::set<Part>& present, Split wanted, const std::s
   }
   std::vector<std::string_view> names(parts.size());
   std::ranges::transform(parts, names.begin(), spell);
-  if (wanted != Split::all) taken_ = wanted == Split::train ? Part::train : *parts.rbegin();
+  if (wanted != Split::all) taken_ = wanted == Split::train ? SetPart::train : *parts.rbegin();
   note_ = fmt::format("{}: of its parts ({}), {}", where, fmt::join(names, ", "),
                       wanted == Split::all ? "all are read together"
                                            : fmt::format("only the {} part is read", spell(taken_)));

@@ -8,30 +8,30 @@
 namespace haarrier {
 
 /// A part of a data set that is divided for training and testing.
-enum class Part { none, train, valid, test };
+enum class SetPart { none, train, valid, test };
 
 /// The part that a name such as "val" or "train2017" stands for.
-Part part_named(std::string_view name);
+SetPart part_named(std::string_view name);
 
 /// The part of a path within a data set: by its innermost such name, or else by a word such as that of
 /// "instances_val2017.json".
-Part part_of_path(std::string_view path);
+SetPart part_of_path(std::string_view path);
 
 /// Which parts of a set to read.
 class PartChoice {
  public:
   /// Throws Error, for the set at `where`, if it lacks the part that is wanted.
-  PartChoice(const std::set<Part>& present, Split wanted, const std::string& where);
+  PartChoice(const std::set<SetPart>& present, Split wanted, const std::string& where);
 
-  bool takes(Part part) const {
-    return taken_ == Part::none || (part == Part::none ? unnamed_ : part) == taken_;
+  bool takes(SetPart part) const {
+    return taken_ == SetPart::none || (part == SetPart::none ? unnamed_ : part) == taken_;
   }
   /// Empty if there was no choice.
   const std::string& note() const { return note_; }
 
  private:
-  Part taken_ = Part::none;    ///< None for all.
-  Part unnamed_ = Part::none;  ///< What belongs to no part counts as this one.
+  SetPart taken_ = SetPart::none;    ///< None for all.
+  SetPart unnamed_ = SetPart::none;  ///< What belongs to no part counts as this one.
   std::string note_;
 };
 

@@ -16,6 +16,12 @@ bool may_name_classes(const std::string& name) {
          is_one_of(extension_of(name), {".names", ".yaml", ".yml"});
 }
 
+YoloClasses read_classes(const std::string& path) {
+  return naming_file(path, [&] {
+    return parse_yolo_classes(path, read_list_text(path, "a list of classes", /*may_be_empty=*/true));
+  });
+}
+
 /// From the nearest folder, upwards, that has any.
 YoloClasses find_yolo_classes(const std::string& folder, FolderIndex& index) {
   YoloClasses found;
@@ -23,9 +29,7 @@ YoloClasses find_yolo_classes(const std::string& folder, FolderIndex& index) {
     for (const Listing::File& file : index[above.path].files) {
       if (!may_name_classes(file.lower)) continue;
       const std::string path = joined(above.path, file.name);
-      YoloClasses classes = naming_file(path, [&] {
-        return parse_yolo_classes(path, read_list_text(path, "a list of classes", /*may_be_empty=*/true));
-      });
+      YoloClasses classes = read_classes(path);
       if (classes.names.empty()) continue;
       if (!found.names.empty() && found.names != classes.names) {
         throw Error(path, fmt::format("names other classes than {}", found.file.native()),
@@ -100,8 +104,9 @@ ListFile parse_annotations(Kind kind, const std::string& path, std::string_view 
 
 ListFile parse_source(Source& source, FolderIndex& index) {
   if (source.kind == Kind::crops || source.kind == Kind::negatives) return list_crops(source);
-  const YoloClasses classes =
-      source.kind == Kind::yolo ? find_yolo_classes(source.folder, index) : YoloClasses();
+  YoloClasses classes;
+  if (source.kind == Kind::yolo)
+    classes = source.yaml.empty() ? find_yolo_classes(source.folder, index) : read_classes(source.yaml);
   std::vector<std::vector<ListEntry>> entries(source.files.size());
   ListFile list{source.files[0]};
   parallel_for(entries.size(), 0, [&](size_t i) {

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "haarrier/error.h"
+#include "io/annotations/dividing.h"
 #include "io/annotations/nearby_images.h"
 #include "io/annotations/survey.h"
-#include "io/image/folder.h"
+#include "io/file.h"
 #include "io/image/header.h"
 #include "io/lists/list_text.h"
 #include "io/text.h"
@@ -22,66 +22,6 @@ std::string spell(const std::string& folder) { return folder.empty() ? "." : fol
 std::string spell(const Source& source) {
   const bool is_file = source.files.size() == 1;
   return fmt::format("{} ({})", is_file ? source.files[0] : spell(source.folder), format_name(source.kind));
-}
-
-/// The stems of the images that a list names, by path or as VOC's "2008_000008 -1".
-std::vector<std::string> listed_stems(const std::string& list) {
-  std::vector<std::string> stems;
-  const std::string text = read_list_text(list, "a list of images", /*may_be_empty=*/true);
-  for (std::string_view line : split_lines(text)) {
-    line = trim(line);
-    if (line.empty() || line.starts_with('#')) continue;
-    line.remove_prefix(line.find_last_of("/\\") + 1);
-    if (has_image_extension(line)) {
-      stems.emplace_back(stem_of(line));
-    } else {
-      stems.emplace_back(line);
-      stems.emplace_back(take_word(line));
-    }
-  }
-  return stems;
-}
-
-Part part_of_list(std::string_view path) {
-  std::string_view stem = stem_of(path);
-  if (stem.starts_with("autosplit_")) stem.remove_prefix(stem.find('_') + 1);
-  const bool is_other_task = is_one_of(file_name_of(folder_of(path)), {"Layout", "Segmentation", "Action"});
-  return extension_of(path) == ".txt" && !is_other_task ? part_named(stem) : Part::none;
-}
-
-/// Divides folders of annotations as train.txt, val.txt and test.txt say.
-void divide_by_lists(Survey& survey) {
-  std::unordered_map<std::string, Part> parts;
-  for (const std::string& list : survey.unknown) {
-    const Part part = part_of_list(list);
-    if (part == Part::none) continue;
-    // "trainval" holds the other two. An image that is listed for training is never held out.
-    const bool yields = stem_of(list) == "trainval";
-    for (std::string& stem : listed_stems(list)) {
-      const auto [known, is_new] = parts.try_emplace(std::move(stem), yields ? Part::none : part);
-      if (!yields && (known->second == Part::none || part == Part::train)) known->second = part;
-    }
-  }
-  if (parts.empty()) return;
-  std::vector<Source> divided;
-  for (Source& source : survey.annotations) {
-    if (!is_per_image(source.kind) || source.part > Part::train) {
-      divided.push_back(std::move(source));
-      continue;
-    }
-    Source pieces[4];
-    for (std::string& file : source.files) {
-      const auto listed = parts.find(std::string(stem_of(file)));
-      const Part part = listed == parts.end() ? source.part : std::max(listed->second, Part::train);
-      pieces[static_cast<int>(part)].files.push_back(std::move(file));
-    }
-    for (int part = 0; part < 4; ++part) {
-      if (!pieces[part].files.empty())
-        divided.push_back(
-            {source.kind, source.folder, std::move(pieces[part].files), static_cast<Part>(part)});
-    }
-  }
-  survey.annotations = std::move(divided);
 }
 
 /// Marks the negatives of p/ and n/ folders, and if there are any, keeps only them and the positives.
@@ -148,7 +88,8 @@ void label_crops(Survey& survey, bool has_parts) {
     if (images.kind != Kind::crops) continue;
     for (std::string_view path = survey.within(images.folder); !path.empty(); path = folder_of(path)) {
       const std::string_view name = file_name_of(path);
-      if (!is_image_folder_name(name) && !(has_parts && part_named(name) != Part::none)) images.label = name;
+      if (!is_image_folder_name(name) && !(has_parts && part_named(name) != SetPart::none))
+        images.label = name;
     }
     labels.insert(images.label);
   }
@@ -156,8 +97,8 @@ void label_crops(Survey& survey, bool has_parts) {
   for (Source& images : survey.images) images.label.clear();
 }
 
-std::set<Part> parts_of(const std::vector<Source>& sources) {
-  std::set<Part> parts;
+std::set<SetPart> parts_of(const std::vector<Source>& sources) {
+  std::set<SetPart> parts;
   for (const Source& source : sources) {
     if (source.kind != Kind::negatives) parts.insert(source.part);
   }
@@ -168,7 +109,7 @@ void refuse_rivals(const std::vector<Source>& sources, const std::string& root) 
   const auto are_rivals = [](const Source& a, const Source& b) {
     const bool are_pieces = a.kind == b.kind && (is_per_image(a.kind) || a.kind == Kind::create_ml);
     return &a != &b && !are_pieces &&
-           (a.kind != b.kind || std::max(a.part, Part::train) == std::max(b.part, Part::train));
+           (a.kind != b.kind || std::max(a.part, SetPart::train) == std::max(b.part, SetPart::train));
   };
   std::vector<std::string> rivals;
   for (const Source& source : sources) {
@@ -190,7 +131,8 @@ FolderSources start_with_images(const Survey& survey) {
 
 }  // namespace
 
-FolderSources find_sources(const std::string& root, Split split, FolderIndex& index) {
+FolderSources find_sources(const std::string& root, const std::string& yaml, Split split,
+                           FolderIndex& index) {
   Survey survey = survey_folder(root, index);
   FolderSources found = start_with_images(survey);
   const bool has_p_and_n = sort_positives_and_negatives(survey);
@@ -198,6 +140,14 @@ FolderSources find_sources(const std::string& root, Split split, FolderIndex& in
   std::erase_if(survey.annotations, [&](const Source& source) {
     return has_p_and_n && is_one_of(file_name_of(source.files[0]), {"pos.lst", "pos_samples.vec"});
   });
+  if (!yaml.empty())
+    std::erase_if(survey.annotations, [](const Source& source) { return source.kind != Kind::yolo; });
+  if (!yaml.empty() && survey.annotations.empty()) {
+    throw Error(yaml, "leads to no YOLO labels in " + spell(root),
+                "correct its \"path\", or name the data set's folder");
+  }
+  for (Source& source : survey.annotations) source.yaml = yaml;
+  divide_by_yaml(survey, yaml.empty() ? joined(root, "data.yaml") : yaml);
   divide_by_lists(survey);
 
   const bool are_crops = survey.annotations.empty();
@@ -207,7 +157,7 @@ FolderSources find_sources(const std::string& root, Split split, FolderIndex& in
       throw Error(spell(root), "holds neither annotations nor images of the object",
                   "name an annotation file, its folder, or a folder of crops");
     }
-    if (!has_p_and_n) label_crops(survey, *parts_of(survey.images).rbegin() > Part::train);
+    if (!has_p_and_n) label_crops(survey, *parts_of(survey.images).rbegin() > SetPart::train);
   }
   const PartChoice choice(parts_of(are_crops ? survey.images : survey.annotations), split, spell(root));
   if (!choice.note().empty()) found.notes.push_back(choice.note());
@@ -220,11 +170,14 @@ FolderSources find_sources(const std::string& root, Split split, FolderIndex& in
   }
   refuse_rivals(found.sources, root);
 
+  if (const std::string list = joined(root, "bg.txt"); is_file(list) && split == Split::train)
+    found.notes.push_back(
+        fmt::format("{} is no part of the annotations; training takes it with --background", list));
   // Only OpenCV's own formats keep their negatives in a folder apart.
   if (!are_crops && found.sources[0].kind != Kind::info && found.sources[0].kind != Kind::vec) return found;
   for (Source& images : survey.images) {
     const bool is_negative = images.kind == Kind::negatives;
-    const Part part = is_negative ? std::max(images.part, Part::train) : images.part;
+    const SetPart part = is_negative ? std::max(images.part, SetPart::train) : images.part;
     if ((!are_crops && !is_negative) || !choice.takes(part)) continue;
     found.notes.push_back(fmt::format(
         "{}: {} taken as {}", spell(images.folder), counted(images.files.size(), "image is", "images are"),
@@ -242,12 +195,12 @@ FolderSources find_listed_sources(const std::string& list, FolderIndex& index) {
   const std::vector<Ancestor> above = ancestors_of(std::string(folder_of(list)));
   const auto image_sets = std::ranges::find(above.begin(), above.end() - 1, "ImageSets", &Ancestor::name);
   const bool is_vocs = image_sets != above.end() - 1;
-  if (!is_vocs && part_of_list(list) == Part::none) return {};
+  if (!is_vocs && part_of_list(list) == SetPart::none) return {};
   Survey survey = survey_folder(is_vocs ? image_sets[1].path : above[0].path, index);
   FolderSources found = start_with_images(survey);
   const std::vector<std::string> listed = listed_stems(list);
   const std::unordered_set<std::string_view> stems(listed.begin(), listed.end());
-  const Part part = part_of_list(list);
+  const SetPart part = part_of_list(list);
   const bool has_own_folder =
       std::ranges::find(survey.annotations, part, &Source::part) != survey.annotations.end();
   for (Source& source : survey.annotations) {

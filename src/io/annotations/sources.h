@@ -14,8 +14,9 @@ struct Source {
   Kind kind = Kind::unknown;
   std::string folder;
   std::vector<std::string> files;
-  Part part = Part::none;
+  SetPart part = SetPart::none;
   std::string label;  ///< Of crops.
+  std::string yaml;   ///< What names a YOLO set's classes, if the user chose it.
 };
 
 /// What to read of a folder.
@@ -27,7 +28,8 @@ struct FolderSources {
 };
 
 /// Works out what data set a folder holds. Throws Error if there is none, or more than one.
-FolderSources find_sources(const std::string& root, Split split, FolderIndex& index);
+/// `yaml` is the data.yaml that the user named, if any.
+FolderSources find_sources(const std::string& root, const std::string& yaml, Split split, FolderIndex& index);
 
 /// For a list of images' names, such as VOC's ImageSets/Main/val.txt: the annotation files of those images.
 /// No sources if it is no such list.

@@ -47,7 +47,8 @@ void adopt_unknown_files(const Survey& survey, const std::vector<std::string>& f
       }
     }
     const std::string_view stem = stem_of(files[i]);
-    const bool is_about_the_set = part_of_path(stem) != Part::none || mentions(lower_case(stem), "readme") ||
+    const bool is_about_the_set = part_of_path(stem) != SetPart::none ||
+                                  mentions(lower_case(stem), "readme") ||
                                   is_one_of(stem, {"classes", "labels", "predefined_classes", "notes"});
     if (image_stems.contains(stem) ||
         (kind->second == Kind::voc && voc_folders.contains(folder_of(files[i]))) ||

@@ -27,12 +27,15 @@ std::string anchored(const std::string& name) {
 }
 
 std::string info_name(const std::string& name) {
-  if (std::ranges::any_of(name, is_line_end)) {
-    throw Error(name, "an info file cannot hold a name with a line break",
-                "rename the image, or choose another format");
-  }
   if (std::ranges::none_of(name, is_space)) return anchored(name);
-  return fmt::format("{0}{1}{0}", mentions(name, "\"") ? '\'' : '"', name);
+  for (const char quote : {'"', '\''}) {
+    const auto would_close = [&](char c, char next) { return c == quote && is_space(next); };
+    if (std::ranges::adjacent_find(name, would_close) == name.end() &&
+        std::ranges::none_of(name, is_line_end))
+      return fmt::format("{0}{1}{0}", quote, name);
+  }
+  throw Error(name, "an info file cannot hold a name with a line break, or with both kinds of quotes",
+              "rename the image, or choose another format");
 }
 
 }  // namespace

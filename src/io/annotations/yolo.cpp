@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "io/annotations/data_yaml.h"
 #include "io/annotations/parsers.h"
 #include "io/annotations/shapes.h"
 #include "io/lists/list_text.h"
@@ -47,74 +48,13 @@ std::string add_object(std::span<const double> n, const YoloClasses& classes, Li
   return "";
 }
 
-/// Takes a YAML scalar, quoted or plain, that ends at one of `stops`.
-std::string take_scalar(std::string_view& text, std::string_view stops) {
-  text = trim(text);
-  const char quote = text.starts_with('"') || text.starts_with('\'') ? text[0] : 0;
-  std::string scalar;
-  size_t i = quote ? 1 : 0;
-  for (; i < text.size(); ++i) {
-    if (!quote &&
-        (mentions(stops, text.substr(i, 1)) || (text[i] == '#' && (i == 0 || is_space(text[i - 1])))))
-      break;
-    if (quote == '"' && text[i] == '\\' && i + 1 < text.size()) {
-      scalar += text[i++];
-    } else if (quote && text[i] == quote && (quote == '"' || !text.substr(++i).starts_with('\''))) {
-      i += quote == '"';
-      break;
-    }
-    scalar += text[i];
-  }
-  text.remove_prefix(i);
-  if (quote == '"') return text_of(JsonText("[\"" + scalar + "\"]", "").root().nth(0));
-  return std::string(trim(scalar));
-}
-
-/// The forms [a, b], {0: a, 1: b}, "- a" and "0: a".
-std::vector<std::string> yaml_names(std::string_view text) {
-  std::vector<std::string> names;
-  bool in_brackets = false;
-  while (!(text = trim(text)).empty() && text[0] != ']' && text[0] != '}') {
-    if (text[0] == '#') {
-      text = {std::ranges::find_if(text, is_line_end), text.end()};
-    } else if (text[0] == ',' || (!in_brackets && names.empty() && (text[0] == '[' || text[0] == '{'))) {
-      in_brackets = true;
-      text.remove_prefix(1);
-    } else {
-      size_t id = names.size();
-      const size_t key = text.find_first_not_of("0123456789'\" ");
-      if (key > 0 && key < 9 && text[key] == ':') {
-        id = std::strtoul(std::string(text.substr(!is_digit(text[0]), key)).c_str(), nullptr, 10);
-        text.remove_prefix(key + 1);
-      } else if (text.starts_with("- ")) {
-        text.remove_prefix(1);
-      }
-      if (id >= kMostClasses) throw Error("", "has more than 100,000 classes", "number the classes from 0");
-      names.resize(std::max(names.size(), id + 1));
-      names[id] = take_scalar(text, in_brackets ? ",]}\r\n" : "\r\n");
-    }
-  }
-  return names;
-}
-
 }  // namespace
-
-std::string_view yaml_entry(std::string_view text, std::string_view key) {
-  const char* start = nullptr;
-  for (const std::string_view line : split_lines(text)) {
-    const bool is_key = !line.empty() && !is_space(line[0]) && !mentions("-#[]{}'\"", line.substr(0, 1)) &&
-                        mentions(line, ":");
-    if (start && is_key) return trim({start, line.data()});
-    if (is_key && trim(line.substr(0, line.find(':'))) == key) start = line.data() + line.find(':') + 1;
-  }
-  return start ? trim({start, text.data() + text.size()}) : "";
-}
 
 YoloClasses parse_yolo_classes(const fs::path& path, std::string_view text) {
   YoloClasses classes{.file = path};
-  if (is_one_of(lower_case(path.extension().native()), {".yaml", ".yml"})) {
-    classes.names = yaml_names(yaml_entry(text, "names"));
-    classes.has_keypoints = !yaml_entry(text, "kpt_shape").empty();
+  if (has_yaml_extension(path.native())) {
+    classes.names = yaml_list(text, "names");
+    classes.has_keypoints = !yaml_list(text, "kpt_shape").empty();
     return classes;
   }
   for (const std::string_view line : split_lines(text)) {

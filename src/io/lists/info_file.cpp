@@ -40,8 +40,8 @@ void take_numbers(std::string_view& text, const NumberReader& reader, std::vecto
 // or else at the last word that is no number.
 std::string_view take_name(std::string_view& text) {
   if (text.starts_with('"') || text.starts_with('\'')) {
-    const size_t close = text.find(text[0], 1);
-    if (close != std::string_view::npos && (close + 1 == text.size() || is_space(text[close + 1]))) {
+    for (size_t close = 1; close < text.size(); ++close) {
+      if (text[close] != text[0] || (close + 1 < text.size() && !is_space(text[close + 1]))) continue;
       const std::string_view name = text.substr(1, close - 1);
       text.remove_prefix(close + 1);
       return name;
