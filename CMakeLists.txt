@@ -70,6 +70,9 @@ if(NOT HAARRIER_DETECTOR_ONLY)
 endif()
 
 include(cmake/Install.cmake)
+if(HAARRIER_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(HAARRIER_TESTS)
   enable_testing()

@@ -3,13 +3,14 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS)
+WITH_PYTHON = -DHAARRIER_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python"
 comma := ,
 MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,FLAGS,TARGET)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) --parallel $(JOBS) --target $(3)
 
-.PHONY: all demo test bench lint test-browser test-aarch64 test-sanitizers install clean
+.PHONY: all demo test bench lint test-browser test-wheel test-aarch64 test-sanitizers install clean
 .NOTPARALLEL:
 
 all:
@@ -22,7 +23,8 @@ demo:
 
 test:
 	@scripts/setup build test
-	$(call build,build,-DHAARRIER_TESTS=ON,all)
+	scripts/venv
+	$(call build,build,-DHAARRIER_TESTS=ON $(WITH_PYTHON),all)
 	$(CTEST) --test-dir build
 
 bench:
@@ -33,7 +35,8 @@ bench:
 
 lint:
 	@scripts/setup build test lint
-	$(call build,build,-DHAARRIER_TESTS=ON,commands)
+	scripts/venv
+	$(call build,build,-DHAARRIER_TESTS=ON $(WITH_PYTHON),commands)
 	scripts/lint $(JOBS)
 
 test-browser:
@@ -41,6 +44,11 @@ test-browser:
 	$(MAKE) all
 	scripts/venv
 	build/venv/bin/pytest -q tests/browser
+
+test-wheel:
+	@scripts/setup build wheel
+	scripts/venv
+	build/venv/bin/pytest -q tests/wheel
 
 test-aarch64:
 	@scripts/setup build aarch64
@@ -56,4 +64,4 @@ install: all
 	cmake --install build --prefix "$(PREFIX)"
 
 clean:
-	rm -rf build build-aarch64 build-sanitizers
+	rm -rf build build-wheel build-aarch64 build-sanitizers

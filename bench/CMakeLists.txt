@@ -3,6 +3,7 @@ set_target_properties(haarrier_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 target_include_directories(haarrier_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(haarrier_bench PRIVATE haarrier haarrier_internal haarrier_opencv CLI11::CLI11)
 
+add_subdirectory(python)
 add_subdirectory(survey)
 add_subdirectory(training)
 add_subdirectory(video)

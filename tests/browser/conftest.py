@@ -1,4 +1,3 @@
-import os
 import shutil
 from pathlib import Path
 
@@ -11,14 +10,6 @@ ROOT = Path(__file__).resolve().parents[2]
 @pytest.fixture(scope="session")
 def haarrier():
     return str(ROOT / "build" / "haarrier")
-
-
-@pytest.fixture(scope="session")
-def shared():
-    folder = Path(os.environ.get("HAARRIER_SHARED", ROOT.parent / "shared"))
-    if not (folder / "data").is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no real data in {folder}")
-    return folder
 
 
 @pytest.fixture(scope="session")

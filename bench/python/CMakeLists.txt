@@ -1,0 +1,3 @@
+add_executable(haarrier_call_bench call.cpp)
+set_target_properties(haarrier_call_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(haarrier_call_bench PRIVATE haarrier)

@@ -1,0 +1,42 @@
+"""Where OpenCV's stock cascades are on this computer, like `cv2.data`. haarrier itself ships none.
+
+`haarcascades` and `lbpcascades` are folders, with a separator at the end. Reading one raises `Error` if no
+such cascades are installed.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+from pathlib import Path
+
+from . import _native
+from ._errors import Error, bad_value
+
+haarcascades: str
+lbpcascades: str
+
+
+class _NotInstalledError(Error, AttributeError):
+    pass
+
+
+def folders() -> list[Path]:
+    """The folders that may hold stock cascades, the preferred first."""
+    opencv = importlib.util.find_spec("cv2")
+    packages = opencv.submodule_search_locations if opencv else None
+    return _native.stock_folders() + [Path(package, "data") for package in packages or ()]
+
+
+def __getattr__(name: str) -> str:
+    if name not in ("haarcascades", "lbpcascades"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    for folder in folders():
+        if any(folder.glob(f"{name[:-1]}_*.xml")):
+            return os.path.join(folder, "")
+    raise bad_value(
+        f"OpenCV's stock {name} are not installed",
+        "use the built-in 'face' or 'cat', install opencv-data (Debian) or opencv-python 4, or set "
+        "HAARRIER_CASCADES to a folder that holds them",
+        kind=_NotInstalledError,
+    )
