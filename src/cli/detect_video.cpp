@@ -52,7 +52,8 @@ class VideoJob {
     if (!is_abandoned() && writer_) reporting_errors([&] { writer_->finish(); });
     outcome_.stopped |= caught_signal != 0;
     if (!outcome_.stopped && !outcome_.failed && info_.live)
-      print_message(fmt::format("{}: the stream ended after {} frames\n", info_.name, frames_));
+      print_message(fmt::format("{}: the stream ended after {} frames; its sender finished or died\n",
+                                info_.name, frames_));
     if (scanned_ < frames_ && caught_signal != SIGPIPE)
       print_message(fmt::format("{}: {} of {} frames were dropped, to keep up\n", info_.name,
                                 frames_ - scanned_, frames_));

@@ -9,7 +9,7 @@ namespace haarrier {
 namespace {
 
 constexpr int kFramesExpected = 8;  // A lost object is looked for so long; then the sweep must find it.
-constexpr double kJitter = 0.1;     // Of a box's size: a larger surprise is taken for real motion.
+constexpr double kJitter = 0.15;    // Of a box's size: a larger surprise is taken for real motion.
 constexpr double kNoMatch = 1e9;
 
 // Small surprises are mostly noise, and large ones mostly motion.
@@ -54,7 +54,8 @@ void Identities::Track::absorb(const Detection& seen, const Look& seen_look) {
   };
   follow(x, box.x + box.width / 2, box.width);
   follow(y, box.y + box.height / 2, box.height);
-  const double trust = trust_in((box.width - width) / (2 * kJitter * box.width), least);
+  const double trust =
+      trust_in((box.width - width) / (3 * kJitter * box.width), std::max(0.15, 1.0 / sightings));
   width += trust * (box.width - width);
   height += trust * (box.height - height);
   const double turn = std::remainder(seen.angle - angle, 360);

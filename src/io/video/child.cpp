@@ -50,12 +50,20 @@ Child::Child(const std::vector<std::string>& words, int input, int output, int e
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::vector<char*> arguments(words.size() + 1);
-  for (size_t i = 0; i < words.size(); ++i) arguments[i] = const_cast<char*>(words[i].c_str());
-  const int failure = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+  std::vector<char*> settings;
+  std::vector<char*> arguments;
+  for (const std::string& word : words) {
+    const bool is_setting = arguments.empty() && word.find('=') != std::string::npos;
+    (is_setting ? settings : arguments).push_back(const_cast<char*>(word.c_str()));
+  }
+  for (char** setting = environ; *setting; ++setting) settings.push_back(*setting);
+  settings.push_back(nullptr);
+  arguments.push_back(nullptr);
+  const int failure =
+      posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), settings.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) fail_to_start(words[0], failure);
+  if (failure != 0) fail_to_start(arguments[0], failure);
 }
 
 Child::~Child() {
@@ -74,7 +82,7 @@ int Child::wait() {
 Consumer::Consumer(const std::vector<std::string>& words) : errors_(std::tmpfile()) {
   // Unlike a pipe, a socket can be written without the risk of SIGPIPE.
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail_to_start(words[0], errno);
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail_to_start("ffmpeg", errno);
   input_ = Channel(ends[0]);
   const Channel theirs(ends[1]);
   child_.emplace(words, theirs.number(), -1, errors_ ? fileno(errors_.get()) : -1);

@@ -39,6 +39,7 @@ struct Pipe {
 /// decides how it ends. It is killed with this object, if it still runs.
 class Child {
  public:
+  /// Words such as NAME=value before the program's name add to its environment.
   /// The three standard streams are descriptors, or -1 for /dev/null.
   Child(const std::vector<std::string>& words, int input, int output, int errors);
   Child(const Child&) = delete;

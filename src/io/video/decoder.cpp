@@ -69,8 +69,9 @@ void Decoder::start_ffmpeg(const std::string& source) {
             : options_.color                         ? Layout::yuv420
                                                      : Layout::gray;
   const char* format = layout_ == Layout::rgb ? "rgb24" : layout_ == Layout::yuv420 ? "yuvj420p" : "gray";
-  std::vector<std::string> words = {"ffmpeg",   "-nostdin",  "-hide_banner",
-                                    "-nostats", "-loglevel", "repeat+level+info"};
+  std::vector<std::string> words = {"AV_LOG_FORCE_NOCOLOR=1", "ffmpeg",   "-nostdin",
+                                    "-hide_banner",           "-nostats", "-loglevel",
+                                    "repeat+level+info"};
   for (std::string& word : input_arguments(source, options_)) words.push_back(std::move(word));
   // The true times come through the log; those after it only keep the muxer content.
   words.insert(words.end(),
@@ -206,7 +207,8 @@ void Decoder::check_end() {
   if (messages_.number() >= 0) fcntl(messages_.number(), F_SETFL, 0);
   while (messages_.number() >= 0) read_log();
   const int status = ffmpeg_->wait();
-  const bool damaged = !log_.damage.empty() && (!is_stream() || log_.damage_frame + kLastFrames >= frames_);
+  const bool damaged =
+      !log_.damage.empty() && (!is_stream() || log_.broke_off || log_.damage_frame + kLastFrames >= frames_);
   if (frames_ > 0 && status == 0 && stray_bytes_ == 0 && !damaged) return;
 
   std::string reason = frames_ == 0 ? log_.first_error : damaged ? log_.damage : log_.last_error;

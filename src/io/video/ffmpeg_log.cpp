@@ -78,13 +78,15 @@ void FfmpegLog::read_complaint(std::string_view message, bool is_error) {
   const size_t colon = message.rfind(": ");
   const std::string_view reason = colon == kNowhere ? message : message.substr(colon + 2);
   const std::string_view shown = holds(reason, {"://"}) ? "the connection failed" : reason;
+  const bool is_final = holds(reason, {"prematurely", "partial file", "Input/output error",
+                                       "Connection reset", "timed out", "No such device"});
   // A healthy recording may begin between key frames, which upsets the decoder for a while.
-  if (holds(reason, {"prematurely", "partial file", "Packet corrupt", "corrupt input packet", "Truncat",
-                     "Input/output error", "Connection reset", "timed out", "No such device"}) ||
+  if (is_final || holds(reason, {"Packet corrupt", "corrupt input packet", "Truncat"}) ||
       (frames > 0 &&
        holds(message, {"corrupt decoded frame", "rror while decoding", "Invalid data found"}))) {
     damage = shown;
     damage_frame = frames;
+    broke_off |= is_final;
   }
   if (!is_error) return;
   last_error = shown;

@@ -26,6 +26,7 @@ class FfmpegLog {
   std::string last_error;
   std::string damage;        ///< The last sign that data is missing or broken ...
   int64_t damage_frame = 0;  ///< ... and the number of frames before it.
+  bool broke_off = false;
 
  private:
   void read_line(std::string_view line);

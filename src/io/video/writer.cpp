@@ -14,6 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// For fixed words only: a name may hold blanks.
+std::vector<std::string> words_of(std::string_view line) {
+  std::vector<std::string> words;
+  while (!line.empty()) words.emplace_back(take_word(line));
+  return words;
+}
+
 // ffmpeg's options for the format, with its default codec: H.264 where the format and the build have it.
 std::string_view encoding_for(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
@@ -36,8 +43,7 @@ std::vector<std::string> encoder_words(const fs::path& path, const VideoInfo& li
   const std::string line = fmt::format(
       "ffmpeg -nostdin -loglevel error -probesize 32 -f matroska -i pipe:0 -vsync vfr -vf {}{} {} -y",
       is_odd ? "pad=ceil(iw/2)*2:ceil(ih/2)*2," : "", pixels, encoding_for(path));
-  std::vector<std::string> words;
-  for (std::string_view rest = line; !rest.empty();) words.emplace_back(take_word(rest));
+  std::vector<std::string> words = words_of(line);
   words.push_back("file:" + draft.string());
   return words;
 }
@@ -145,31 +151,18 @@ struct VideoWindow::State {
 
 VideoWindow::VideoWindow(const VideoInfo& like) {
   check_format(like);
-  // ffplay would play to nobody, and say nothing.
-  if (!std::getenv("DISPLAY") && !std::getenv("WAYLAND_DISPLAY") && !std::getenv("SDL_VIDEODRIVER"))
+  // Left to choose, ffplay would play to nobody if it found no screen, and say nothing.
+  const char* driver = std::getenv("SDL_VIDEODRIVER");
+  if (!driver) driver = std::getenv("DISPLAY") ? "x11" : std::getenv("WAYLAND_DISPLAY") ? "wayland" : nullptr;
+  if (!driver)
     throw Error("", "there is no screen to open a window on", "set DISPLAY, or write a marked video instead");
   // At this rate each frame is due as soon as it comes, so the caller sets the pace.
-  const std::vector<std::string> words = {"ffplay",
-                                          "-loglevel",
-                                          "error",
-                                          "-autoexit",
-                                          "-noframedrop",
-                                          "-window_title",
-                                          like.name,
-                                          "-probesize",
-                                          "32",
-                                          "-f",
-                                          "rawvideo",
-                                          "-pixel_format",
-                                          "rgb24",
-                                          "-framerate",
-                                          "1000",
-                                          "-video_size",
-                                          fmt::format("{}x{}", like.size.width, like.size.height),
-                                          "-vf",
-                                          fmt::format("setsar={}:max=1000", like.pixel_aspect),
-                                          "-i",
-                                          "pipe:0"};
+  std::vector<std::string> words = words_of(fmt::format(
+      "ffplay -loglevel error -autoexit -noframedrop -probesize 32 -f rawvideo -pixel_format rgb24 "
+      "-framerate 1000 -video_size {}x{} -vf setsar={}:max=1000 -i pipe:0 -window_title",
+      like.size.width, like.size.height, like.pixel_aspect));
+  words.push_back(like.name);
+  words.insert(words.begin(), fmt::format("SDL_VIDEODRIVER={}", driver));
   state_ = std::make_unique<State>(like.size, words);
 }
 
