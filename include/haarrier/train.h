@@ -52,7 +52,7 @@ struct TrainOptions {
   /// throw from it.
   std::function<void(const TrainProgress&)> on_progress;
   /// Asked as often. Once it is true, training makes a usable model of the stages so far, in a few seconds.
-  /// Without any it throws Error.
+  /// If it is still reading the images, it throws Error.
   std::function<bool()> should_stop;
   /// Told what training assumed or left out, in plain words.
   std::function<void(const std::string&)> on_note;

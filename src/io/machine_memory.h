@@ -18,4 +18,7 @@ struct MachineMemory {
 /// `root` is the folder that holds proc and sys.
 MachineMemory machine_memory(const std::filesystem::path& root = "/");
 
+/// Has the allocator hand back what is freed, which it would otherwise keep for blocks of like sizes.
+void return_free_memory();
+
 }  // namespace haarrier

@@ -6,6 +6,8 @@
 
 namespace haarrier {
 
+bool is_usable(const ChainState& state) { return state.summaries.size() >= 5 || state.pass_rate < 0.01; }
+
 Recipe in_haste(Recipe recipe) {
   recipe.refiner_positives = 3000;
   recipe.refiner_negatives = 6000;
@@ -14,8 +16,8 @@ Recipe in_haste(Recipe recipe) {
 }
 
 void thin_out_for_haste(const Trained& trained, std::vector<LazyScene>& scenes) {
-  constexpr double kMostWork = 1.5;
-  constexpr size_t kFewestObjects = 10;
+  constexpr double kMostWork = 2;
+  constexpr size_t kFewestObjects = 25;
   const Extras& extras = *trained.cascade.extras;
   const std::vector<StageSummary>& stages = trained.summary.stages;
   const StageSummary& last = stages[stages.size() - extras.soft_stages - extras.ignored_stages - 1];
@@ -26,14 +28,16 @@ void thin_out_for_haste(const Trained& trained, std::vector<LazyScene>& scenes) 
   const double work_per_pixel =
       2 * scan_work(nodes_per_window) + last.reached_by * last.false_alarm_rate * kWorkPerRefinedWindow;
   double work = 0;
-  for (const LazyScene& scene : scenes) work += work_per_pixel * scene.pixels();
+  size_t objects = 0;
+  for (const LazyScene& scene : scenes) {
+    work += work_per_pixel * scene.pixels();
+    objects += scene.boxes.size();
+  }
 
-  const auto step = static_cast<size_t>(std::ceil(work / kMostWork));
+  const size_t step = std::min(static_cast<size_t>(std::ceil(work / kMostWork)), objects / kFewestObjects);
   if (step <= 1) return;
   std::vector<LazyScene> chosen;
-  size_t objects = 0;
-  for (size_t i = 0; i < scenes.size(); i += step) objects += chosen.emplace_back(scenes[i]).boxes.size();
-  if (objects < kFewestObjects) chosen.clear();
+  for (size_t i = 0; i < scenes.size(); i += step) chosen.push_back(scenes[i]);
   scenes = std::move(chosen);
 }
 

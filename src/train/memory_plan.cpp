@@ -11,7 +11,7 @@
 namespace haarrier {
 namespace {
 
-constexpr double kProgram = 24 * kMegabyte;
+constexpr double kProgram = 32 * kMegabyte;
 // A stage's samples are held as mined, as sorted and for the checkpoint, in arrays that grow by doubling.
 constexpr double kCopiesOfPatches = 4;
 // For where each stage's false alarms were found, which the checkpoint copies too.

@@ -1,5 +1,7 @@
 #include "train/pulse.h"
 
+#include <utility>
+
 #include "haarrier/error.h"
 
 namespace haarrier {
@@ -39,11 +41,12 @@ void Pulse::note(const std::string& text) const {
 void Pulse::tell() {
   if (options_.on_progress) call([&] { options_.on_progress(progress_); });
   since_told_ = {};
-  if (is_stopping_ || !options_.should_stop) return;
-  call([&] { is_stopping_ = options_.should_stop(); });
-  if (!is_stopping_) return;
-  if (progress_.stages > 0) note("stopping: making a model of the stages so far");
-  throw Stopping();
+  if (!is_stopping_ && options_.should_stop) {
+    call([&] { is_stopping_ = options_.should_stop(); });
+    if (is_stopping_ && (holds_back_ || progress_.stages > 0))
+      note("stopping: a few seconds more make a usable model");
+  }
+  if (is_stopping_ && !holds_back_ && !std::exchange(has_thrown_, true)) throw Stopping();
 }
 
 Trained with_pulse(const TrainOptions& options, const std::function<Trained(Pulse&)>& work) {

@@ -10,7 +10,7 @@ namespace haarrier {
 /// Keeps the caller of a training informed, through the options' callbacks, and hears when it wants an end.
 class Pulse {
  public:
-  /// Thrown once, when the caller first asks for a stop.
+  /// Thrown once, when the caller has asked for a stop and it is not held back.
   struct Stopping : std::exception {};
   /// Carries what a callback threw past the code that handles Error.
   struct Abandoned : std::exception, std::nested_exception {};
@@ -24,6 +24,9 @@ class Pulse {
   void beat();
   void note(const std::string& text) const;
 
+  /// While it is, a stop that is asked for waits.
+  void hold_back_stop(bool holds) { holds_back_ = holds; }
+
   bool is_stopping() const { return is_stopping_; }
   double seconds() const { return since_start_.seconds(); }
 
@@ -36,6 +39,8 @@ class Pulse {
   Stopwatch since_start_;
   Stopwatch since_told_;
   bool is_stopping_ = false;
+  bool holds_back_ = false;
+  bool has_thrown_ = false;
 };
 
 /// Runs a training with a Pulse, whose exceptions become the caller's own or an Error.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/file.h"
+#include "io/machine_memory.h"
 #include "model/rewrite.h"
 #include "samples/staging.h"
 #include "train/advice.h"
@@ -57,6 +58,7 @@ class Training {
     });
     load();
     naming_file(material_.name, [&] { train_cascade(); });
+    return_free_memory();
     try {
       finish();
     } catch (const Pulse::Stopping&) {
@@ -131,14 +133,18 @@ class Training {
       trainer.resume(std::move(*state));
     const ChainState& state = trainer.state();
     const auto resumed_stages = static_cast<int>(state.summaries.size());
+    pulse_.hold_back_stop(!is_usable(state));
     try {
-      stop_ = trainer.run([&] { checkpoint_.save(state); });
+      stop_ = trainer.run([&] {
+        checkpoint_.save(state);
+        pulse_.hold_back_stop(!is_usable(state));
+      });
       checkpoint_.flush();
     } catch (const Pulse::Stopping&) {
-      if (state.summaries.empty()) throw;
       stop_ = Stop::asked;
       checkpoint_.flush();
     }
+    pulse_.hold_back_stop(false);
     if (state.summaries.empty()) {
       throw Error("", "nothing tells the objects from their surroundings",
                   "check that the boxes lie on the objects");

@@ -8,6 +8,7 @@
 #include "io/image/alpha.h"
 #include "io/image/folder.h"
 #include "io/input_guard.h"
+#include "io/machine_memory.h"
 #include "train/background_choice.h"
 #include "train/training.h"
 
@@ -94,33 +95,43 @@ Inputs wait_for_inputs(const TrainingFiles& files, std::optional<Size> window, P
   return inputs.get();
 }
 
-Material material_of(const Dataset& dataset, const TrainOptions& options, Pulse& pulse) {
-  // Of an entry, and of what reading it leaves in the allocator.
-  constexpr double kBytesPerEntry = 1500;
-  Material material;
+Dataset worth_decoding(const Dataset& dataset, const TrainOptions& options, Pulse& pulse) {
   for (const AnnotatedImage& image : dataset.images) {
     if (image.size.width <= 0 || image.size.height <= 0)
       throw Error(image.path, "has no size in the data set", "make the data set with read_dataset");
+  }
+  Dataset chosen = limit_backgrounds(dataset.images, options.effort, Random(options.seed).fork(8));
+  for (const std::string& note : chosen.notes) pulse.note(note);
+  return chosen;
+}
+
+// `dataset` must outlive the result.
+Material material_of(const Dataset& dataset) {
+  constexpr double kBytesPerEntry = 1000;
+  Material material;
+  for (const AnnotatedImage& image : dataset.images) {
     material.scenes.push_back(scene_on_disk(image, SceneSize::for_training));
     material.held_bytes += kBytesPerEntry + (image.pixels ? material.scenes.back().pixels() : 0);
   }
-  if (const auto note = limit_backgrounds(material.scenes, options.effort, Random(options.seed).fork(8)))
-    pulse.note(*note);
   return material;
 }
 
 }  // namespace
 
 Trained train(const Dataset& dataset, const TrainOptions& options) {
-  return with_pulse(
-      options, [&](Pulse& pulse) { return train_on(material_of(dataset, options, pulse), options, pulse); });
+  return with_pulse(options, [&](Pulse& pulse) {
+    const Dataset chosen = worth_decoding(dataset, options, pulse);
+    return train_on(material_of(chosen), options, pulse);
+  });
 }
 
 Trained train(const TrainingFiles& files, const TrainOptions& options) {
   return with_pulse(options, [&](Pulse& pulse) {
-    const Inputs inputs = wait_for_inputs(files, options.window, pulse);
+    Inputs inputs = wait_for_inputs(files, options.window, pulse);
     for (const std::string& note : inputs.dataset.notes) pulse.note(note);
-    Material material = material_of(inputs.dataset, options, pulse);
+    inputs.dataset = worth_decoding(inputs.dataset, options, pulse);
+    return_free_memory();
+    Material material = material_of(inputs.dataset);
     material.name = files.data;
     material.picture = inputs.picture.gray;
     if (inputs.picture.alpha) material.alpha = *inputs.picture.alpha;

@@ -149,15 +149,15 @@ TEST(Backgrounds, OfVeryManyAFewAreTakenButASmallFolderStaysWhole) {
   std::vector<AnnotatedImage> images(20'000, {"easy/a.jpg", {500, 400}});
   for (size_t i = 0; i < 50; ++i) images[i].path = "hard/a.jpg";
   for (size_t i = 50; i < 5050; ++i) images[i].boxes = {{0, 0, 99, 99}};
-  std::vector<LazyScene> scenes;
-  scenes.reserve(images.size());
-  for (const AnnotatedImage& image : images) scenes.push_back(scene_on_disk(image, SceneSize::whole));
+  images.back().boxes = {{0, 0, 99, 99}};
+  for (size_t i = 0; i < images.size(); ++i) images[i].origin = std::to_string(i);
 
-  EXPECT_FALSE(limit_backgrounds(scenes, Effort::best, Random(1)));
-  EXPECT_THAT(limit_backgrounds(scenes, Effort::fast, Random(1)), testing::Optional(HasSubstr("takes 3000")));
-  ASSERT_EQ(scenes.size(), 8000);
-  EXPECT_EQ(scenes[5049].file, &images[5049]);
-  EXPECT_GT(scenes.back().file, &images[19'900]);
+  EXPECT_EQ(limit_backgrounds(images, Effort::best, Random(1)).images.size(), images.size());
+  const Dataset chosen = limit_backgrounds(images, Effort::fast, Random(1));
+  EXPECT_THAT(chosen.notes, testing::ElementsAre(HasSubstr("takes 3000")));
+  ASSERT_EQ(chosen.images.size(), 8001);
+  EXPECT_EQ(chosen.images[5049].origin, "5049");
+  EXPECT_GT(std::stoi(chosen.images[7999].origin), 19'900);
 }
 
 }  // namespace

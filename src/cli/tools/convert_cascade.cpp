@@ -1,6 +1,6 @@
-#include "cli/input_guard.h"
 #include "cli/tools/flags.h"
 #include "haarrier/cascade_file.h"
+#include "io/input_guard.h"
 #include "io/text.h"
 #include "train/classic/vec_samples.h"
 

@@ -3,7 +3,6 @@
 #include "base/check_all.h"
 #include "base/stopwatch.h"
 #include "cli/console.h"
-#include "cli/input_guard.h"
 #include "cli/tools/flags.h"
 #include "eval/centre_matching.h"
 #include "haarrier/cascade_file.h"
@@ -11,6 +10,7 @@
 #include "haarrier/draw.h"
 #include "io/cascade/formats.h"
 #include "io/file.h"
+#include "io/input_guard.h"
 #include "io/listed_image.h"
 #include "train/classic/vec_samples.h"
 

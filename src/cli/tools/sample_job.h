@@ -1,6 +1,6 @@
 #pragma once
-#include "cli/input_guard.h"
 #include "cli/tools/flags.h"
+#include "io/input_guard.h"
 #include "samples/sample_sets.h"
 
 // What the modes of createsamples share.

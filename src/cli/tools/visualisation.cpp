@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "base/parallel.h"
-#include "cli/input_guard.h"
 #include "cli/tools/flags.h"
 #include "haarrier/cascade_file.h"
 #include "haarrier/image_file.h"
 #include "image/contact_sheet.h"
 #include "image/stretch.h"
 #include "io/folders.h"
+#include "io/input_guard.h"
 #include "report/feature_picture.h"
 
 namespace haarrier::cli {
