@@ -104,7 +104,12 @@ def importing(arguments: argparse.Namespace) -> None:
     script = (
         "import numpy, time; start = time.perf_counter(); import haarrier; print(time.perf_counter() - start)"
     )
-    times = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(11)]
+    with tempfile.TemporaryDirectory() as cache:
+        # With its bytecode cached, as pip leaves it.
+        environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        times = [
+            float(subprocess.check_output([sys.executable, "-c", script], env=environment)) for _ in range(11)
+        ]
     show("import haarrier, after NumPy", 1e3 * statistics.median(times), "ms", most=30)
 
 

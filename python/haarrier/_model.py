@@ -2,9 +2,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Iterable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import _native, data
+from . import _native
 from ._arguments import StrPath, choice, file_path, is_path, size, switch
 from ._errors import Error, bad_value
 from ._search import BatchOptions, Search, Tracker, TrackOptions, reporting_failures
@@ -25,19 +26,21 @@ class Model:
 
     def __init__(self, detector: _native.Detector, name: str, training: Training | None = None) -> None:
         self._detector = detector
+        self._content = b""
         self.name = name
         """The path or name that it was loaded by, or the label that it was trained on."""
         self.training = training
         """How training went. None for a model that was loaded."""
 
     @classmethod
-    def from_bytes(cls, content: bytes, name: str = "model", training: Training | None = None) -> Model:
+    def from_bytes(cls, content: bytes, name: str = "model") -> Model:
         """Reads the content of a cascade file."""
-        return cls(_native.parse(bytes(memoryview(content))), name, training)
+        return cls(_native.parse(bytes(memoryview(content))), name)
 
     def to_bytes(self) -> bytes:
         """The content of an .xml.gz file."""
-        return self._detector.to_bytes()
+        self._content = self._content or self._detector.to_bytes()
+        return self._content
 
     def save(
         self,
@@ -142,7 +145,7 @@ class Model:
         return hash((self.window, self.stages))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model.from_bytes, (self.to_bytes(), self.name, self.training)
+        return _unpickle, (self.to_bytes(), self.name, self.training)
 
     def __repr__(self) -> str:
         threshold = "" if self.min_score is None else f", min_score={self.min_score:.3g}"
@@ -165,6 +168,14 @@ class Model:
         return named
 
 
+# A process pool sends the model again with every task.
+_parse_once = lru_cache(maxsize=4)(_native.parse)
+
+
+def _unpickle(content: bytes, name: str, training: Training | None) -> Model:
+    return Model(_parse_once(content), name, training)
+
+
 def load(model: StrPath, *, window: int | tuple[int, int] | None = None) -> Model:
     """Loads a cascade's file or folder, the built-in "face" or "cat", or a stock cascade such as "eye".
 
@@ -175,13 +186,21 @@ def load(model: StrPath, *, window: int | tuple[int, int] | None = None) -> Mode
         raise bad_value("the model's name is empty", "give a cascade file, or 'face' or 'cat'")
     sides = None if window is None else size("window", window)
     try:
-        return Model(_native.load(name, sides), name)
+        loaded = Model(_native.load(name, sides), name)
     except Error:
-        # The library cannot see into an environment that has not been activated.
-        stock = None if os.path.exists(name) else _native.find_stock_cascade(name, data.folders())
+        if os.path.exists(name):
+            raise
+        from .data import _find_stock
+
+        stock = _find_stock(name)
         if stock is None:
             raise
-    return Model(_native.load(stock, None), name)
+        loaded = Model(_native.load(stock, None), name)
+    if sides not in (None, loaded.window):
+        raise bad_value(
+            f"its window is {loaded.window}, and that cannot change", "use min_size and max_size", name
+        )
+    return loaded
 
 
 def as_model(model: Model | StrPath) -> Model:

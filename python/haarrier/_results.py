@@ -5,9 +5,9 @@ import sys
 import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 import numpy as np
@@ -45,8 +45,7 @@ class Extras(NamedTuple):
         return _native.Style(choice(_native.DetectionFormat)("format", format), *self)
 
 
-@dataclass(frozen=True)
-class Detection:
+class Detection(SimpleNamespace):
     """One object. It unpacks as its box: `x, y, width, height = detection`."""
 
     x: int
@@ -57,13 +56,13 @@ class Detection:
     """From 0 to 1; higher is surer."""
     neighbors: int
     """The number of windows that were merged."""
-    angle: float = 0.0
+    angle: float
     """Degrees clockwise, with `rotate`. The box is upright about the same middle."""
-    id: int | None = None
+    id: int | None
     """Stays with the object while it is tracked."""
-    children: tuple[Detection, ...] = ()
+    children: tuple[Detection, ...]
     """What the models of `inside` found in it, in the image's coordinates."""
-    model: str | None = None
+    model: str | None
     """For a child, the name of the model that found it."""
 
     @property
@@ -77,6 +76,16 @@ class Detection:
         values = {**vars(self), "score": round(self.score, 3)}
         shown = [f"{name}={value!r}" for i, (name, value) in enumerate(values.items()) if value or i < 6]
         return f"Detection({', '.join(shown)})"
+
+
+def _detection(
+    row: Row, identity: int | None, children: tuple[Detection, ...], model: str | None
+) -> Detection:
+    (x, y, width, height), score, neighbors, angle = row[:4]
+    box = {"x": x, "y": y, "width": width, "height": height}
+    return Detection(
+        **box, score=score, neighbors=neighbors, angle=angle, id=identity, children=children, model=model
+    )
 
 
 class Detections(Sequence[Detection]):
@@ -138,9 +147,9 @@ class Detections(Sequence[Detection]):
     def __getitem__(self, index: slice | np.ndarray[Any, Any]) -> Detections: ...
     def __getitem__(self, index: Any) -> Detection | Detections:
         if isinstance(index, int | np.integer):
-            box, score, neighbors, angle, identity, parts = self._rows[index]
-            children = tuple(Detection(*p[0], *p[1:4], model=self._extras.parts[p[4]]) for p in parts)
-            return Detection(*box, score, neighbors, angle, identity or None, children)
+            row = self._rows[index]
+            children = tuple(_detection(part, None, (), self._extras.parts[part[4]]) for part in row[5])
+            return _detection(row, row[4] or None, children, None)
         rows = [self._rows[i] for i in np.arange(len(self))[index]]
         return Detections(rows, self.size, self._extras, _seen=self._seen, **self._about())
 

@@ -11,6 +11,7 @@ import os
 from pathlib import Path
 
 from . import _native
+from ._arguments import StrPath
 from ._errors import Error, bad_value
 
 haarcascades: str
@@ -21,11 +22,24 @@ class _NotInstalledError(Error, AttributeError):
     pass
 
 
-def folders() -> list[Path]:
-    """The folders that may hold stock cascades, the preferred first."""
+def _opencv_folders() -> list[Path]:
     opencv = importlib.util.find_spec("cv2")
     packages = opencv.submodule_search_locations if opencv else None
-    return _native.stock_folders() + [Path(package, "data") for package in packages or ()]
+    return [Path(package, "data") for package in packages or ()]
+
+
+def folders() -> list[Path]:
+    """The folders that may hold stock cascades, the preferred first."""
+    return _native.stock_folders() + _opencv_folders()
+
+
+def _find_stock(name: str) -> StrPath | None:
+    """For what the library did not find: it cannot see into an environment that has not been activated."""
+    path = Path(name)
+    if path.parent in _opencv_folders():
+        # `cv2.data.haarcascades + name`, which OpenCV 5 no longer ships.
+        return path.name
+    return _native.find_stock_cascade(name, folders())
 
 
 def __getattr__(name: str) -> str:

@@ -22,7 +22,8 @@ def work(tmp_path_factory):
         patch.setenv("TMPDIR", str(folder))
         patch.setenv("CMAKE_ARGS", os.environ.get("CMAKE_FLAGS", ""))
         if shutil.which("ccache"):
-            # With relative paths, the builds share their objects.
+            # With relative paths and CMake's name for the compiler, the builds share their objects.
+            patch.setenv("CXX", os.environ.get("CXX", "c++"))
             patch.setenv("CMAKE_CXX_COMPILER_LAUNCHER", "ccache")
             patch.setenv("CCACHE_BASEDIR", str(folder))
             patch.setenv("CCACHE_NOHASHDIR", "1")
@@ -149,6 +150,7 @@ assert len(boxes) == 1
 if cv2.__version__ < "5":
     assert (boxes == cv2.CascadeClassifier("face.xml").detectMultiScale(image)).all()
     assert len(haarrier.load("frontalface_alt2").detect(image)) == 1
+haarrier.CascadeClassifier(cv2.data.haarcascades + "haarcascade_eye.xml")
 print(cv2.__version__)
 """
     for installed in from_git, from_wheel:
