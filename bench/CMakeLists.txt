@@ -4,6 +4,7 @@ target_include_directories(haarrier_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(haarrier_bench PRIVATE haarrier haarrier_internal haarrier_opencv CLI11::CLI11)
 
 add_subdirectory(python)
+add_subdirectory(annotations)
 add_subdirectory(survey)
 add_subdirectory(training)
 add_subdirectory(video)

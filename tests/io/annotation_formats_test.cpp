@@ -44,6 +44,7 @@ TEST_F(AnnotationFormats, EveryDialectGivesTheSameBox) {
       "<dataset><images><image file='C:\\me\\a.png'><box top='20' left='10' width='30' "
       "height='40'><label>cat</label></box></image></images></dataset>",
       coco("a.png"),
+      "// exported today\n" + coco("a.png"),
       coco("A.PNG", "0.1, 0.25, 0.3, 0.5"),
       R"({"annotations":[{"image_id":"x","category_id":1.0,"segmentation":[[10,20,40,20,40,60]]}],
           "categories":[{"id":1,"name":"\u0063at"}],"images":[{"id":"x","file_name":"http:\/\/example.org\/a.png"}]})",
@@ -187,6 +188,13 @@ TEST_F(AnnotationFormats, ABackslashMayBePartOfAName) {
   add_image("p/a.png");
   EXPECT_EQ(read_text("a.txt", "p\\a.png 0"), "p\\a.png:");
   EXPECT_EQ(read_text("a.json", coco("p\\\\a.png")), "p\\a.png: cat 10 20 30 40");
+}
+
+TEST_F(AnnotationFormats, AccentsMatchHoweverTheyAreStored) {
+  add_image("E\u0301\u0438\u0306\u304B\u3099\u1112\u1161\u11AB.png");
+  for (const std::string& text : {coco("Éйが한.png"), std::string("Éйが한.png 0")})
+    EXPECT_THAT(read_text("a.any", text), testing::StartsWith("E\u0301"));
+  EXPECT_ERROR(read_text("a.any", "Eйが한.png 0"), "cannot find");
 }
 
 TEST_F(AnnotationFormats, YoloNamesComeInEveryFormOfYaml) {

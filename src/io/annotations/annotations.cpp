@@ -70,7 +70,8 @@ class Reader {
     const std::string text = read_list_text(path, "an annotation file");
     if (kind == Kind::unknown) kind = kind_of_text(text);
     // The parser that its name suggests can say best what is wrong.
-    if (kind == Kind::unknown && !mentions("<{[", trim(text).substr(0, 1)))
+    if (kind == Kind::unknown && !mentions("<{[", trim(text).substr(0, 1)) &&
+        !extension_of(path).starts_with(".json"))
       kind = is_one_of(extension_of(path), {".csv", ".tsv"}) ? Kind::csv : Kind::info;
     found_.files.emplace_back(path);
     add_list(kind, parse_annotations(kind, path, text, index_), {});
@@ -79,7 +80,9 @@ class Reader {
   void add_folder(const std::string& folder, const std::string& yaml = "") {
     FolderSources found = find_sources(folder, yaml, options_.split, index_);
     add_sources(found);
-    if (is_per_image(found.sources[0].kind)) list_unannotated(found);
+    if (!is_per_image(found.sources[0].kind)) return;
+    found_.files.insert(found_.files.end(), found.lists.begin(), found.lists.end());
+    list_unannotated(found);
   }
 
   void add_sources(FolderSources& found) {
@@ -97,6 +100,8 @@ class Reader {
 
   void add_list(Kind kind, ListFile list, std::span<const std::string> image_folders) {
     if (found_.format.empty() && kind != Kind::negatives) found_.format = format_name(kind);
+    if (!list.companion.empty() && std::ranges::count(found_.files, list.companion) == 0)
+      found_.files.push_back(list.companion);
     choose_subset(list);
     if (kind == Kind::info) {
       find_listed_images(list);

@@ -49,11 +49,13 @@ SetPart part_of_list(std::string_view path) {
   return extension_of(path) == ".txt" && !is_other_task ? part_named(stem) : SetPart::none;
 }
 
-void divide_by_lists(Survey& survey) {
+std::vector<std::string> divide_by_lists(Survey& survey) {
+  std::vector<std::string> lists;
   std::unordered_map<std::string, SetPart> parts;
   for (const std::string& list : survey.unknown) {
     const SetPart part = part_of_list(list);
     if (part == SetPart::none) continue;
+    lists.push_back(list);
     // "trainval" holds the other two. An image that is listed for training is never held out.
     const bool yields = stem_of(list) == "trainval";
     for (std::string& stem : listed_stems(list)) {
@@ -61,7 +63,7 @@ void divide_by_lists(Survey& survey) {
       if (!yields && (known->second == SetPart::none || part == SetPart::train)) known->second = part;
     }
   }
-  if (parts.empty()) return;
+  if (parts.empty()) return lists;
   std::vector<Source> divided;
   for (Source& source : survey.annotations) {
     if (!is_per_image(source.kind) || source.part > SetPart::train) {
@@ -81,6 +83,7 @@ void divide_by_lists(Survey& survey) {
     }
   }
   survey.annotations = std::move(divided);
+  return lists;
 }
 
 void divide_by_yaml(Survey& survey, const std::string& yaml) {

@@ -11,8 +11,8 @@ namespace haarrier {
 std::vector<std::string> listed_stems(const std::string& list);
 SetPart part_of_list(std::string_view path);
 
-/// Divides folders of annotations as train.txt, val.txt and test.txt say.
-void divide_by_lists(Survey& survey);
+/// Divides folders of annotations as train.txt, val.txt and test.txt say, and returns those files.
+std::vector<std::string> divide_by_lists(Survey& survey);
 
 /// If there is such a data.yaml, and it names folders of the survey: keeps those, as the parts that it says.
 void divide_by_yaml(Survey& survey, const std::string& yaml);

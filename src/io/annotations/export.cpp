@@ -14,6 +14,7 @@
 #include "io/folders.h"
 #include "io/image/codec.h"
 #include "io/image/folder.h"
+#include "io/lists/folded_name.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -28,7 +29,7 @@ std::vector<std::string> distinct_stems(std::span<const LabelledImage> images) {
   for (const LabelledImage& image : images) {
     std::string stem(stem_of(image.path.native()));
     if (stem.empty() || stem[0] == '.') stem = fmt::format("_{}", stem);
-    for (bool must_differ = image.pixels != nullptr; must_differ || !taken.insert(lower_case(stem)).second;
+    for (bool must_differ = image.pixels != nullptr; must_differ || !taken.insert(folded_name(stem)).second;
          must_differ = false) {
       stem += fmt::format("_{:06}", stems.size() + 1);
     }

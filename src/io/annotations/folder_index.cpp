@@ -11,6 +11,7 @@
 
 #include "io/file.h"
 #include "io/image/folder.h"
+#include "io/lists/folded_name.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -66,7 +67,7 @@ Listing::Listing(const std::string& folder) {
     if (entry->d_type == DT_DIR || (must_ask && is_folder(joined(folder, name)))) {
       folders.emplace_back(name);
     } else if (entry->d_type == DT_REG || must_ask) {
-      files.push_back({lower_case(name), std::string(name)});
+      files.push_back({folded_name(name), std::string(name)});
     }
   }
   std::ranges::sort(files);
@@ -75,7 +76,7 @@ Listing::Listing(const std::string& folder) {
 
 std::vector<std::string_view> Listing::match(std::string_view name) const {
   std::vector<std::string_view> matches;
-  std::string lower = lower_case(name);
+  std::string lower = folded_name(name);
   for (auto file = std::ranges::lower_bound(files, lower, {}, &File::lower);
        file != files.end() && file->lower == lower; ++file) {
     matches.emplace_back(file->name);
@@ -84,7 +85,7 @@ std::vector<std::string_view> Listing::match(std::string_view name) const {
     lower += '.';
     for (auto file = std::ranges::lower_bound(files, lower, {}, &File::lower);
          file != files.end() && file->lower.starts_with(lower); ++file) {
-      if (stem_of(file->name).size() == name.size() && has_image_extension(file->name))
+      if (stem_of(file->lower).size() + 1 == lower.size() && has_image_extension(file->name))
         matches.emplace_back(file->name);
     }
   }

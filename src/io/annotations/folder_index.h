@@ -28,7 +28,7 @@ std::vector<Ancestor> ancestors_of(const std::string& folder);
 class Listing {
  public:
   struct File {
-    std::string lower;
+    std::string lower;  ///< See folded_name.
     std::string name;
     auto operator<=>(const File&) const = default;
   };

@@ -18,7 +18,10 @@ Document parse_as_entry(std::string_view text, std::string_view name) {
   try {
     return Document(std::move(wrapped), name);
   } catch (const Error& error) {
-    if (trim(text).ends_with('}') || trim(text).ends_with(']') || mentions(error.what(), "nested")) throw;
+    if (!mentions("{[", trim(text).substr(0, 1)) || trim(text).ends_with('}') || trim(text).ends_with(']') ||
+        mentions(error.what(), "nested"))
+      throw Error(error.problems()[0].where, "cannot be read as JSON: " + error.problems()[0].cause,
+                  error.problems()[0].fix);
     throw Error(std::string(name), "the file is cut off", "copy or download it again");
   }
 }

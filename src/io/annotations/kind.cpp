@@ -100,6 +100,8 @@ std::string_view format_name(Kind kind) {
 Kind kind_of_text(std::string_view text) {
   text = trim(text);
   if (text.starts_with('<')) return kind_of_xml(text);
+  while (text.starts_with("//") && !is_info_file(text.substr(0, text.find('\n'))))
+    text = trim(text.substr(std::min(text.find('\n'), text.size())));
   if (is_json(text)) return kind_of_json(text);
   if (text.size() > kStart) text = text.substr(0, kStart);
   if (text.starts_with("%YAML:") || mentions(text, "stages:")) return Kind::cascade;

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "io/lists/folded_name.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -26,7 +27,7 @@ std::string spell_counts(const std::vector<LabelCount>& counts) {
 
 // "Cat" among "cat" is a slip of the keyboard, but "A" and "a" are two things to find.
 bool is_same_label(std::string_view a, std::string_view b) {
-  return a == b || (a.size() > 1 && a.size() == b.size() && lower_case(a) == lower_case(b));
+  return a == b || (a.size() > 1 && folded_name(a) == folded_name(b));
 }
 
 /// The labels that `wanted` stands for, the commonest first; just "" if the boxes have none.

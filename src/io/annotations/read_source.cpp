@@ -102,13 +102,13 @@ ListFile parse_annotations(Kind kind, const std::string& path, std::string_view 
   return list;
 }
 
-ListFile parse_source(Source& source, FolderIndex& index) {
+ListFile parse_source(const Source& source, FolderIndex& index) {
   if (source.kind == Kind::crops || source.kind == Kind::negatives) return list_crops(source);
   YoloClasses classes;
   if (source.kind == Kind::yolo)
     classes = source.yaml.empty() ? find_yolo_classes(source.folder, index) : read_classes(source.yaml);
   std::vector<std::vector<ListEntry>> entries(source.files.size());
-  ListFile list{source.files[0]};
+  ListFile list{.path = source.files[0], .companion = classes.file};
   parallel_for(entries.size(), 0, [&](size_t i) {
     const std::string& path = source.files[i];
     try {
@@ -124,7 +124,7 @@ ListFile parse_source(Source& source, FolderIndex& index) {
   list.entries = std::move(entries[0]);
   list.entries.reserve(entries.size());
   for (size_t i = 1; i < entries.size(); ++i) std::ranges::move(entries[i], std::back_inserter(list.entries));
-  if (!classes.file.empty()) source.files.push_back(classes.file);
+
   return list;
 }
 

@@ -10,7 +10,7 @@ namespace haarrier {
 /// Parses a text of that kind. Throws Error if it is of none that holds annotations.
 ListFile parse_annotations(Kind kind, const std::string& path, std::string_view text, FolderIndex& index);
 
-/// Parses a source's files, other than a .vec. Adds any further file that it needed to `source.files`.
-ListFile parse_source(Source& source, FolderIndex& index);
+/// Parses a source's files, other than a .vec.
+ListFile parse_source(const Source& source, FolderIndex& index);
 
 }  // namespace haarrier

@@ -148,7 +148,7 @@ FolderSources find_sources(const std::string& root, const std::string& yaml, Spl
   }
   for (Source& source : survey.annotations) source.yaml = yaml;
   divide_by_yaml(survey, yaml.empty() ? joined(root, "data.yaml") : yaml);
-  divide_by_lists(survey);
+  found.lists = divide_by_lists(survey);
 
   const bool are_crops = survey.annotations.empty();
   if (are_crops) {

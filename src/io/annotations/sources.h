@@ -24,6 +24,7 @@ struct FolderSources {
   std::vector<Source> sources;
   std::vector<std::string> left_out;       ///< Annotation files of images in other parts of the set.
   std::vector<std::string> image_folders;  ///< All that hold images.
+  std::vector<std::string> lists;          ///< Those that divide the set, such as train.txt.
   std::vector<std::string> notes;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/lists/folded_name.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -82,7 +83,7 @@ ImageFinder::Paths ImageFinder::match_any_case(const fs::path& base, const fs::p
         longer.push_back(folder / part);
         continue;
       }
-      auto [same, end] = names_in(folder).equal_range(lower_case(part.native()));
+      auto [same, end] = names_in(folder).equal_range(folded_name(part.native()));
       for (; same != end; ++same) longer.push_back(folder / same->second);
     }
     matches = std::move(longer);
@@ -116,7 +117,7 @@ const std::multimap<std::string, std::string>& ImageFinder::names_in(const fs::p
     for (fs::directory_iterator entry(folder / ".", unreadable), end; entry != end;
          entry.increment(unreadable)) {
       const std::string name = entry->path().filename();
-      listing->second.emplace(lower_case(name), name);
+      listing->second.emplace(folded_name(name), name);
     }
   }
   return listing->second;

@@ -38,6 +38,7 @@ struct ListFile {
   std::filesystem::path path;
   std::vector<ListEntry> entries;
   std::vector<std::string> notes;
+  std::filesystem::path companion;  ///< A further file that was needed, such as YOLO's classes.
 };
 
 /// Parses records of `name count x y width height ...`. `path` is only for messages and look-ups.

@@ -1,0 +1,3 @@
+add_executable(haarrier_annotations_bench main.cpp)
+set_target_properties(haarrier_annotations_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(haarrier_annotations_bench PRIVATE haarrier haarrier_internal)
