@@ -126,6 +126,17 @@ TEST_F(AnnotationFolders, AnEmptyYoloFileIsAnAnnotationAndADamagedFileIsNoStray)
   EXPECT_ERROR(read("voc"), "b.xml: is empty");
 }
 
+TEST_F(AnnotationFolders, AStrayFileAmongManyIsStillRecognised) {
+  for (int i = 0; i < 12; ++i) {
+    add_image(fmt::format("{}.png", i));
+    dir.write(fmt::format("{}.xml", i), voc("", "cat"));
+  }
+  dir.write("cascade.xml", "<opencv_storage/>");
+  EXPECT_EQ(read_annotations(dir.path()).images.size(), 12);
+  dir.write("9.xml", "<dataset/>");
+  EXPECT_ERROR(read(""), "9.xml: is not a Pascal VOC file");
+}
+
 TEST_F(AnnotationFolders, CropsFillTheirImages) {
   add_image("gui/p/1.png", {30, 20});
   add_image("gui/n/1.png");

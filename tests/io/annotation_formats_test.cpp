@@ -113,6 +113,7 @@ TEST_F(AnnotationFormats, FaultsAreNamed) {
       {coco("a.png", "10,null,3,4"), "has no \"bbox\" of four numbers"},
       {coco("a.png", "60,50,90,70"), "all fit if read as two corners"},
       {coco("a.png", "10,20,1e300,40"), "far larger"},
+      {coco("a.png") + "\n}", ":2: cannot be read as JSON"},
       {coco("gone.png"), "cannot find gone.png"},
       {R"({"shapes":[{"label":"cat","points":[[4,6]],"shape_type":"point"}]})",
        "points or lines in place of boxes"},

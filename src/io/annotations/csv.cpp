@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "base/parallel.h"
 #include "io/annotations/csv_columns.h"
 #include "io/annotations/parsers.h"
 #include "io/annotations/shapes.h"
@@ -28,11 +29,16 @@ class CsvReader {
           "add the columns width and height, or xmax and ymax: mark each object's extent, not a point");
     }
     for (const Row& row : rows) {
-      for (const std::string_view cell : row.cells) numbers_.learn(cell);
+      for (int i = 0; i < std::ssize(row.cells); ++i) {
+        if (i != columns_.image && i != columns_.label) numbers_.learn(row.cells[i]);
+      }
     }
-    for (const Row& row : rows) {
-      if (!is_remark(row)) add_row(row);
-    }
+    group(rows);
+    parallel_for(groups_.size(), 0, [&](size_t i) {
+      list_.entries[i].objects.reserve(groups_[i].size());
+      list_.entries[i].lines.reserve(groups_[i].size());
+      for (const Row* row : groups_[i]) add_row(*row, list_.entries[i]);
+    });
     if (columns_.shape == Shape::sizes_or_corners) insist_on_sizes();
     return std::move(list_);
   }
@@ -44,28 +50,33 @@ class CsvReader {
     return columns_.has_header && row[columns_.box[0]] == header_[columns_.box[0]];
   }
 
-  ListEntry& entry_for(const Row& row) {
-    const std::string_view name = row[columns_.image];
-    const auto [known, is_new] = places_.try_emplace(name, list_.entries.size());
-    if (is_new) {
-      list_.entries.push_back({.name = std::string(name),
-                               .origin = place(list_.path, row.line),
-                               .form = columns_.shape == Shape::corners ? BoxForm::corners : BoxForm::sizes,
-                               .subset = std::string(row[columns_.subset])});
+  /// Starts an entry for each image.
+  void group(std::span<const Row> rows) {
+    std::unordered_map<std::string_view, size_t> places;
+    size_t current = 0;
+    for (const Row& row : rows) {
+      if (is_remark(row)) continue;
+      const std::string_view name = row[columns_.image];
+      if (groups_.empty() || name != list_.entries[current].name)
+        current = places.try_emplace(name, groups_.size()).first->second;
+      if (current == groups_.size()) {
+        groups_.emplace_back();
+        list_.entries.push_back({.name = std::string(name),
+                                 .origin = place(list_.path, row.line),
+                                 .form = columns_.shape == Shape::corners ? BoxForm::corners : BoxForm::sizes,
+                                 .subset = std::string(row[columns_.subset])});
+      }
+      groups_[current].push_back(&row);
     }
-    return list_.entries[known->second];
   }
 
-  void add_row(const Row& row) {
-    ListEntry& entry = entry_for(row);
+  void add_row(const Row& row, ListEntry& entry) const {
     try {
       if (entry.name.empty()) throw Error("", "names no image", "give each row its image, or remove the row");
       if (columns_.shape == Shape::counted) {
         add_counted(row, entry);
-      } else if (row.cells.size() > (columns_.has_header ? header_.cells.size() : 6)) {
-        check_surplus(row);
-        add_object(row, entry);
       } else {
+        check_surplus(row);
         add_object(row, entry);
       }
     } catch (const Error& error) {
@@ -77,6 +88,7 @@ class CsvReader {
 
   // A remark beside a row does no harm, but a number there means that the columns have slipped.
   void check_surplus(const Row& row) const {
+    if (row.cells.size() <= (columns_.has_header ? header_.cells.size() : 6)) return;
     const bool has_slipped = columns_.delimiter == ',' || numbers_.read(row.cells.back());
     if (!has_slipped) return;
     throw Error("", fmt::format("has {} cells, more than there are columns", row.cells.size()),
@@ -102,8 +114,7 @@ class CsvReader {
     const auto& at = columns_.box;
     if (columns_.shape == Shape::list) {
       std::vector<double> n;
-      if (append_numbers(JsonText(row[at[0]], "").root(), n) && n.size() == 4)
-        return {n[0], n[1], n[2], n[3]};
+      if (JsonText(row[at[0]]).root().append_numbers(n) && n.size() == 4) return {n[0], n[1], n[2], n[3]};
       throw Error("", "its bbox is not four numbers", "a bbox is [x, y, width, height]");
     }
     const Box n{number(row[at[0]]), number(row[at[1]]), number(row[at[2]]), number(row[at[3]])};
@@ -121,8 +132,8 @@ class CsvReader {
                   "give the box, or remove the label if the image shows nothing");
     }
     if (columns_.shape == Shape::via) {
-      return add_via_region(JsonText(row[columns_.box[0]], "").root(),
-                            JsonText(row[columns_.label], "").root(), entry);
+      return add_via_region(JsonText(row[columns_.box[0]]).root(),
+                            JsonText(row[columns_.label].empty() ? "{}" : row[columns_.label]).root(), entry);
     }
     LabelledBox object{read_box(row), std::string(cell_text(row[columns_.label]))};
     object.ignore = std::ranges::any_of(columns_.ignore, [&](int column) { return is_yes(row[column]); });
@@ -152,7 +163,7 @@ class CsvReader {
   Table table_;
   Row header_;
   NumberReader numbers_;
-  std::unordered_map<std::string_view, size_t> places_;
+  std::vector<std::vector<const Row*>> groups_;  ///< Each entry's rows.
 };
 
 }  // namespace

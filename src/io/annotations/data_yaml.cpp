@@ -34,7 +34,7 @@ std::string take_scalar(std::string_view& text, std::string_view stops) {
     scalar += text[i];
   }
   text.remove_prefix(i);
-  if (quote == '"') return text_of(JsonText("[\"" + scalar + "\"]", "").root().nth(0));
+  if (quote == '"') return JsonText('"' + scalar + '"').root().text();
   return std::string(trim(scalar));
 }
 

@@ -39,7 +39,10 @@ YoloClasses parse_yolo_classes(const std::filesystem::path& path, std::string_vi
 ListFile parse_yolo(const std::filesystem::path& path, std::string_view text, const YoloClasses& classes);
 bool is_yolo(std::string_view text);
 
+/// An entry for a record that has no line of its own, as JSON files are often one line.
+ListEntry named_entry(const std::filesystem::path& path, std::string name);
+
 /// Adds a region of the VGG Image Annotator, which its CSV files hold as JSON too.
-void add_via_region(Value shape, Value attributes, ListEntry& entry);
+void add_via_region(Json shape, Json attributes, ListEntry& entry);
 
 }  // namespace haarrier

@@ -51,10 +51,7 @@ bool sort_positives_and_negatives(Survey& survey) {
 
 /// Whole photos that were taken for crops would train a useless model without a word.
 void refuse_annotated_photos(const Survey& survey, FolderIndex& index) {
-  std::unordered_set<std::string_view> stems;
-  for (const Source& images : survey.images) {
-    for (const std::string& image : images.files) stems.insert(stem_of(image));
-  }
+  const std::unordered_set<std::string_view> stems = survey.image_stems();
   for (const std::string& file : survey.unknown) {
     char buffer[4096];
     const std::string start = lower_case(read_start(file, buffer));

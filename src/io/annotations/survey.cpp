@@ -27,8 +27,30 @@ bool is_other_task(std::string_view path) {
          name.starts_with("person_keypoints_") || name.starts_with("panoptic_") || name.starts_with("stuff_");
 }
 
+using Stems = std::unordered_set<std::string_view>;
+
+/// Once several files of a folder that are named after images agree, the rest of them need not be opened.
+std::vector<Kind> recognise(const std::vector<std::string>& files, const Stems& image_stems) {
+  constexpr int kWitnesses = 8;
+  std::vector<Kind> kinds(files.size());
+  std::vector<size_t> unsure;
+  std::map<std::pair<std::string_view, std::string>, std::pair<Kind, int>> runs;
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (!image_stems.contains(stem_of(files[i]))) {
+      unsure.push_back(i);
+      continue;
+    }
+    auto& [kind, length] = runs[{folder_of(files[i]), extension_of(files[i])}];
+    kinds[i] = length >= kWitnesses && is_per_image(kind) ? kind : kind_of_file(files[i]);
+    length = kinds[i] == kind ? length + 1 : 1;
+    kind = kinds[i];
+  }
+  parallel_for(unsure.size(), 0, [&](size_t i) { kinds[unsure[i]] = kind_of_file(files[unsure[i]]); });
+  return kinds;
+}
+
 /// A damaged or empty file among an image's annotations must be read, and not passed over as a stray.
-void adopt_unknown_files(const Survey& survey, const std::vector<std::string>& files,
+void adopt_unknown_files(const std::vector<std::string>& files, const Stems& image_stems,
                          std::vector<Kind>& kinds) {
   std::map<std::string, Kind> kind_by_extension;
   std::unordered_set<std::string_view> voc_folders;
@@ -36,16 +58,12 @@ void adopt_unknown_files(const Survey& survey, const std::vector<std::string>& f
     if (is_per_image(kinds[i])) kind_by_extension.try_emplace(extension_of(files[i]), kinds[i]);
     if (kinds[i] == Kind::voc) voc_folders.insert(folder_of(files[i]));
   }
-  std::unordered_set<std::string_view> image_stems;
+
   for (size_t i = 0; i < files.size(); ++i) {
     const auto kind =
         kinds[i] == Kind::unknown ? kind_by_extension.find(extension_of(files[i])) : kind_by_extension.end();
     if (kind == kind_by_extension.end()) continue;
-    if (image_stems.empty()) {
-      for (const Source& folder : survey.images) {
-        for (const std::string& image : folder.files) image_stems.insert(stem_of(image));
-      }
-    }
+
     const std::string_view stem = stem_of(files[i]);
     const bool is_about_the_set = part_of_path(stem) != SetPart::none ||
                                   mentions(lower_case(stem), "readme") ||
@@ -59,6 +77,14 @@ void adopt_unknown_files(const Survey& survey, const std::vector<std::string>& f
 }
 
 }  // namespace
+
+Stems Survey::image_stems() const {
+  Stems stems;
+  for (const Source& folder : images) {
+    for (const std::string& image : folder.files) stems.insert(stem_of(image));
+  }
+  return stems;
+}
 
 Survey survey_folder(const std::string& root, FolderIndex& index) {
   Survey survey{root};
@@ -83,9 +109,9 @@ Survey survey_folder(const std::string& root, FolderIndex& index) {
     if (!images.files.empty()) survey.images.push_back(std::move(images));
   }
 
-  std::vector<Kind> kinds(files.size());
-  parallel_for(files.size(), 0, [&](size_t i) { kinds[i] = kind_of_file(files[i]); });
-  adopt_unknown_files(survey, files, kinds);
+  const Stems image_stems = survey.image_stems();
+  std::vector<Kind> kinds = recognise(files, image_stems);
+  adopt_unknown_files(files, image_stems, kinds);
   const bool has_instances = std::ranges::any_of(
       files, [](const std::string& file) { return file_name_of(file).starts_with("instances_"); });
   std::map<std::pair<std::string, Kind>, size_t> groups;

@@ -1,5 +1,6 @@
 #pragma once
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "io/annotations/sources.h"
@@ -12,6 +13,8 @@ struct Survey {
   std::vector<Source> annotations;
   std::vector<Source> images;        ///< Each folder's, as crops.
   std::vector<std::string> unknown;  ///< Files that are named like annotations, and are none that we know.
+
+  std::unordered_set<std::string_view> image_stems() const;
 
   /// `path` without the root.
   std::string_view within(std::string_view path) const {

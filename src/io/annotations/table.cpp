@@ -18,6 +18,11 @@ bool is_guarded_or_formula(std::string_view text) {
 
 Table::Table(std::string_view text, char delimiter, size_t most_rows) {
   std::vector<size_t> ends;
+  if (most_rows == SIZE_MAX) {
+    const size_t lines = std::ranges::count(text, '\n') + 1;
+    rows_.reserve(std::min(lines, text.size() / 8));
+    cells_.reserve(std::min(std::ranges::count(text, delimiter) + lines, text.size() / 2));
+  }
   for (int line = 1; !text.empty() && rows_.size() < most_rows; ++line) {
     const size_t first = cells_.size();
     const char* start = text.data();

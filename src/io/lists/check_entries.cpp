@@ -162,7 +162,8 @@ void drop_repeats(std::vector<LabelledBox>& objects) {
     return std::tie(object.box.x, object.box.y, object.box.width, object.box.height, object.label,
                     object.ignore);
   };
-  std::vector<size_t> order(objects.size());
+  thread_local std::vector<size_t> order;
+  order.resize(objects.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, [&](size_t a, size_t b) { return std::pair(key(a), a) < std::pair(key(b), b); });
   for (size_t i = order.size() - 1; i > 0; --i) {

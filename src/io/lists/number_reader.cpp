@@ -44,6 +44,7 @@ void NumberReader::learn(std::string_view word) {
 }
 
 std::optional<double> NumberReader::read(std::string_view word) const {
+  if (word.empty()) return std::nullopt;
   const char mark = thousands_mark(word);
   if (!mark) return parse_point_or_comma(word);
   const bool has_decimals = std::count_if(word.begin(), word.end(), is_mark) > 1;
