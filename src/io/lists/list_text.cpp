@@ -8,6 +8,21 @@
 #include "io/text.h"
 
 namespace haarrier {
+namespace {
+
+// Each takes more memory when parsed than it does in the file. JSON's parser has a limit of its own.
+void refuse_too_many_pieces(std::string_view text) {
+  constexpr size_t kMostPieces = 50'000'000;
+  if (text.size() <= kMostPieces || trim(text).starts_with('{') || trim(text).starts_with('[')) return;
+  const auto starts_piece = [](char c) {
+    return (static_cast<unsigned char>(c) < ' ') | (c == '<') | (c == ',') | (c == ';') | (c == '|');
+  };
+  if (static_cast<size_t>(std::ranges::count_if(text, starts_piece)) <= kMostPieces) return;
+  throw Error("", "holds more than the limit of 50 million lines, cells or tags",
+              "check that it is the right file, or take a part of it");
+}
+
+}  // namespace
 
 std::string read_list_text(const std::filesystem::path& path, std::string_view expected, bool may_be_empty) {
   constexpr uintmax_t kLargest = uintmax_t{500} << 20;
@@ -30,6 +45,7 @@ std::string read_list_text(const std::filesystem::path& path, std::string_view e
       throw Error("", "is not a text file",
                   fmt::format("give {}; unpack it first if it is packed", expected));
     }
+    refuse_too_many_pieces(text);
     return text;
   });
 }
