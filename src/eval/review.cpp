@@ -60,13 +60,12 @@ std::vector<size_t> choose_images(const Dataset& data, const SearchSizes& sizes,
   std::vector<size_t> order(data.images.size());
   std::iota(order.begin(), order.end(), 0);
   Random(1).shuffle(order);
-  const auto backgrounds =
-      std::ranges::stable_partition(order, [&](size_t i) { return !data.images[i].boxes.empty(); });
+  const auto has_boxes = [&](size_t i) { return !data.images[i].boxes.empty(); };
+  const bool has_backgrounds = std::stable_partition(order.begin(), order.end(), has_boxes) != order.end();
   std::vector<size_t> chosen;
   double spent = 0;
   for (const size_t i : order) {
-    const bool leaves_room = !data.images[i].boxes.empty() && !backgrounds.empty();
-    if (spent >= budget * (leaves_room ? kShareForBoxes : 1)) continue;
+    if (spent >= budget * (has_boxes(i) && has_backgrounds ? kShareForBoxes : 1)) continue;
     spent += cost_of(data.images[i], sizes.first_scale(data.images[i]));
     chosen.push_back(i);
   }
@@ -116,7 +115,10 @@ ImageReview judge(int index, const AnnotatedImage& image, std::vector<Detection>
     }
     if (partners[i] != kNothing) continue;
     if (is_kept) strays.push_back(found[i]);
-    const auto touches = [&](const Box& box) { return !intersect(box, to_box(found[i].box)).empty(); };
+    const Box place = to_box(found[i].box);
+    const auto touches = [&](const Box& box) {
+      return intersect(box, place).area() > 0.2 * std::min(box.area(), place.area());
+    };
     if (!result.hardest && std::ranges::none_of(image.boxes, touches))
       result.hardest = {index, found[i].box, found[i].score, 0, is_kept};
   }

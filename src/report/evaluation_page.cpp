@@ -142,8 +142,8 @@ Html some_results(const Evaluation& evaluation, const Dataset& data, int threads
     Snapshot& snapshot = snapshots.emplace_back(Snapshot{data.images.at(image)});
     const size_t objects = snapshot.image.boxes.size();
     snapshot.image.boxes.clear();
-    for (const ObjectResult& object :
-         std::ranges::equal_range(evaluation.object_results, image, {}, &ObjectResult::image)) {
+    for (const ObjectResult& object : evaluation.object_results) {
+      if (object.image != image) continue;
       if (object.is_found && object.detection) {
         snapshot.marks.push_back({to_box(object.detection->box), Ink::detected});
       } else {

@@ -70,7 +70,7 @@ Html figure_of(const Snapshot& snapshot, GalleryKind kind) {
                                      : view_of(*snapshot.subject, whole, style.context);
   const std::filesystem::path name =
       source.pixels && !source.origin.empty() ? source.origin : source.path.string();
-  const Html drawing =
+  Html drawing =
       html(R"(<svg role="img" viewBox="{:.1f} {:.1f} {:.1f} {:.1f}"><title>{}{}</title>{}{}</svg>)", view.x,
            view.y, view.width, view.height, name.string(),
            source.pixels || source.origin.empty() ? "" : "\n" + source.origin,
