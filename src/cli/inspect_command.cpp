@@ -3,7 +3,12 @@
 #include "cli/console.h"
 #include "cli/report_flags.h"
 #include "haarrier/report.h"
+#include "io/annotations/labels.h"
+#include "io/file.h"
 #include "io/input_guard.h"
+#include "io/lists/list_file.h"
+#include "io/lists/list_text.h"
+#include "report/data_views.h"
 
 namespace haarrier::cli {
 namespace {
@@ -29,15 +34,20 @@ int inspect_model(const InspectArguments& arguments, const InputGuard& inputs) {
   return 0;
 }
 
-void keep_label(Annotations& annotations, const std::string& label) {
-  const std::string chosen = choose_label(annotations, label).label;
-  for (LabelledImage& image : annotations.images)
-    std::erase_if(image.objects, [&](const LabelledBox& object) { return object.label != chosen; });
+// A list of bare names is no set of annotations, but training takes it as backgrounds.
+Annotations examine(const InspectArguments& arguments) {
+  const std::filesystem::path& path = arguments.path;
+  Annotations annotations = examine_annotations(path, {.window = arguments.window, .split = Split::all});
+  if (annotations.images.empty() && annotations.format == "OpenCV info" && is_file(path) &&
+      !is_info_file(read_list_text(path, "a list of images"))) {
+    annotations = as_annotations(read_backgrounds(path));
+    annotations.format = "a list of backgrounds";
+  }
+  return annotations;
 }
 
 int inspect_data(const InspectArguments& arguments, InputGuard inputs) {
-  Annotations annotations =
-      examine_annotations(arguments.path, {.window = arguments.window, .split = Split::all});
+  Annotations annotations = examine(arguments);
   if (arguments.label) keep_label(annotations, *arguments.label);
   if (arguments.report.is_wanted()) {
     for (const auto& file : annotations.files) inputs.add(file);

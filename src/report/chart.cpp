@@ -135,6 +135,7 @@ Html histogram(std::string title, std::string x_title, std::span<const double> v
   constexpr int kBins = 36;
   if (values.empty()) return {};
   const auto [least, most] = std::ranges::minmax(values);
+  if (least == most) return {};
   const Axis x = Axis::logarithmic(std::move(x_title), least / 1.05, most * 1.05, 2);
   std::vector<double> counts(kBins);
   for (const double value : values)

@@ -61,7 +61,7 @@ class Chart {
 
 /// A bar for each stage.
 Html stage_bars(std::string title, std::span<const double> values, bool whole);
-/// Counts positive values in bins of equal ratio.
+/// Counts positive values in bins of equal ratio. Empty unless they differ.
 Html histogram(std::string title, std::string x_title, std::span<const double> values);
 
 /// A name with its series' colour.

@@ -100,7 +100,8 @@ Html some_images(const Annotations& data, int threads) {
 }  // namespace
 
 std::string data_report(const Annotations& data, const DataSummary& summary, const ReportOptions& options) {
-  const std::vector<Object> objects = objects_in(data);
+  const Annotations named = with_samples_named(data);
+  const std::vector<Object> objects = objects_in(named);
   return page(
       "Data set", options.title,
       columns(fact_list(facts_of(summary)) + table(label_table(summary))) +
@@ -113,7 +114,7 @@ std::string data_report(const Annotations& data, const DataSummary& summary, con
           section("Sizes and shapes", "A cascade finds objects of any size, but of one shape.",
                   histograms(objects) + extremes(objects, options.threads)) +
           section("Images", "Every object should have a box. Dashed ones are ignored.",
-                  some_images(data, options.threads)));
+                  some_images(named, options.threads)));
 }
 
 std::string data_report(const Dataset& data, const DataSummary& summary, const ReportOptions& options) {

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
+#include "io/text.h"
+
 namespace haarrier {
 
 Dataset as_dataset(std::span<const Scene> scenes) {
@@ -25,6 +29,16 @@ Annotations as_annotations(const Dataset& dataset) {
     std::vector<LabelledBox>& objects = annotations.images.back().objects;
     for (const Box& box : image.boxes) objects.push_back({box, dataset.label});
     for (const Box& box : image.ignored) objects.push_back({box, dataset.label, /*ignore=*/true});
+  }
+  return annotations;
+}
+
+Annotations with_samples_named(Annotations annotations) {
+  std::map<std::filesystem::path, int> earlier;
+  for (LabelledImage& image : annotations.images) {
+    if (!image.pixels || lower_case(image.path.extension().native()) != ".vec") continue;
+    image.origin = image.path;
+    image.path = fmt::format("sample {}", earlier[image.path]++);
   }
   return annotations;
 }

@@ -48,14 +48,14 @@ std::vector<Fact> facts_of(const ModelSummary& model) {
 
 std::vector<Fact> facts_of(const DataSummary& data) {
   const auto with = [](size_t count, size_t others, std::string_view which) {
-    return others > 0 ? fmt::format("{}, and {} {}", count, others, which) : to_string(count);
+    return others > 0 ? fmt::format("{}, plus {} {}", count, others, which) : to_string(count);
   };
   std::vector<Fact> facts;
   if (!data.format.empty()) facts.push_back({"Format", data.format});
-  facts.push_back({"Images", with(data.images, data.unannotated, "more that are not annotated")});
+  facts.push_back({"Images", with(data.images, data.unannotated, "not annotated")});
   if (data.empty_images > 0) facts.push_back({"Without a box", counted(data.empty_images, "image")});
   if (data.images > 0) facts.push_back({"Image size", sizes_text(data.image_width, data.image_height)});
-  facts.push_back({"Boxes", with(data.boxes, data.ignored, "more that are ignored")});
+  facts.push_back({"Boxes", with(data.boxes, data.ignored, "ignored")});
   if (data.boxes == 0) return facts;
   facts.push_back({"Box size", sizes_text(data.box_width, data.box_height)});
   const Spread& shape = data.box_shape;

@@ -68,16 +68,14 @@ Html figure_of(const Snapshot& snapshot, GalleryKind kind) {
   const Box view = !snapshot.subject ? whole
                    : is_bare         ? *snapshot.subject
                                      : view_of(*snapshot.subject, whole, style.context);
-  const std::filesystem::path name =
-      source.pixels && !source.origin.empty() ? source.origin : source.path.string();
   Html drawing =
       html(R"(<svg role="img" viewBox="{:.1f} {:.1f} {:.1f} {:.1f}"><title>{}{}</title>{}{}</svg>)", view.x,
-           view.y, view.width, view.height, name.string(),
-           source.pixels || source.origin.empty() ? "" : "\n" + source.origin,
-           pixels_in(image, view, style.pixels), is_bare ? Html() : marks_in(snapshot, view));
+           view.y, view.width, view.height, source.path.string(),
+           source.origin.empty() ? "" : "\n" + source.origin, pixels_in(image, view, style.pixels),
+           is_bare ? Html() : marks_in(snapshot, view));
   if (is_bare) return drawing;
   return html("<figure>{}<figcaption><b>{}</b><span>{}</span></figcaption></figure>", drawing,
-              snapshot.caption, name.filename().string());
+              snapshot.caption, source.path.filename().string());
 }
 
 }  // namespace

@@ -147,17 +147,17 @@ void check_pixels(std::span<const LabelledImage> images, int threads, DataSummar
     if (!hash) continue;
     const auto [first, is_new] = seen.emplace(*hash, &images[i]);
     if (is_new) continue;
-    data.warnings.push_back(
-        {place_of(images[i]),
-         fmt::format("{} is the same picture as {} ({})", images[i].path.filename().string(),
-                     first->second->path.filename().string(), place_of(*first->second)),
-         "keep one: a copy teaches nothing, and flatters a test"});
+    data.warnings.push_back({place_of(images[i]),
+                             fmt::format("{} is the same picture as {}", images[i].path.filename().string(),
+                                         first->second->path.string()),
+                             "keep one: a copy teaches nothing, and flatters a test"});
   }
 }
 
 }  // namespace
 
 DataSummary inspect(const Annotations& annotations, const InspectOptions& options) {
+  const Annotations named = with_samples_named(annotations);
   DataSummary data{.format = annotations.format,
                    .images = annotations.images.size(),
                    .unannotated = annotations.unannotated.size(),
@@ -166,8 +166,8 @@ DataSummary inspect(const Annotations& annotations, const InspectOptions& option
                    .problems = annotations.problems};
   measure(annotations, data);
   check_labels(data.labels, data.warnings);
-  check_boxes(annotations, data.warnings);
-  if (options.decode) check_pixels(annotations.images, options.threads, data);
+  check_boxes(named, data.warnings);
+  if (options.decode) check_pixels(named.images, options.threads, data);
   return data;
 }
 

@@ -53,8 +53,13 @@ TEST_F(ReportCommands, InspectTellsAModelFromData) {
   EXPECT_EQ(json_from({"inspect", "list.txt"})["empty_images"], 1);
   EXPECT_EQ(json_from({"inspect", "labels.csv"})["boxes"], 3);
   EXPECT_EQ(json_from({"inspect", "labels.csv", "--label", "owl"})["boxes"], 2);
+  EXPECT_EQ(json_from({"inspect", "labels.csv", "--label", "*"})["boxes"], 3);
+  folder.write("bg.txt", "a.png\nb.png\n");
+  EXPECT_EQ(json_from({"inspect", "bg.txt"})["empty_images"], 2);
   write_vec(folder / "wide.vec", std::vector(3, GrayImage({30, 10})));
-  EXPECT_EQ(json_from({"inspect", "wide.vec", "--window", "30x10"})["box_shape"]["median"], 3);
+  const json samples = json_from({"inspect", "wide.vec", "--window", "30x10"});
+  EXPECT_EQ(samples["box_shape"]["median"], 3);
+  EXPECT_EQ(samples["warnings"].back()["cause"], "sample 2 is the same picture as sample 0");
 }
 
 TEST_F(ReportCommands, InspectListsEveryProblemAndStillWritesItsPage) {

@@ -109,10 +109,11 @@ TEST_F(InspectData, FindsEachKindOfSlip) {
 
   const DataSummary summary = inspect(data);
   EXPECT_THAT(summary.problems, ElementsAre(says("cut", "cut.png")));
-  EXPECT_THAT(summary.warnings, ElementsAre(says("", "separate labels"), says("twice", "twice"),
-                                            says("outside", "mostly outside"), says("click", "too small"),
-                                            says("sliver", "much wider"), says("blank", "one grey"),
-                                            says("copy", "the same picture as clean.png")));
+  EXPECT_THAT(
+      summary.warnings,
+      ElementsAre(says("", "separate labels"), says("twice", "twice"), says("outside", "mostly outside"),
+                  says("click", "too small"), says("sliver", "much wider"), says("blank", "one grey"),
+                  says("copy", "the same picture as " + (folder / "clean.png").string())));
   EXPECT_THAT(inspect(data, {.decode = false}).problems, IsEmpty());
   EXPECT_THAT(data_report(data, summary),
               AllOf(HasSubstr("<h2>1 problem</h2>"), HasSubstr("data:image/jpeg")));
