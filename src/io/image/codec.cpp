@@ -62,7 +62,7 @@ const Codec* codec_for_name(std::string_view file_name) {
   static constexpr std::pair<std::string_view, const Codec*> kExtensions[] = {
       {".jpg", &kJpeg}, {".jpeg", &kJpeg}, {".jpe", &kJpeg},  {".jfif", &kJpeg}, {".png", &kPng},
       {".bmp", &kBmp},  {".dib", &kBmp},   {".pbm", &kPnm},   {".pgm", &kPnm},   {".ppm", &kPnm},
-      {".pnm", &kPnm},  {".tif", &kTiff},  {".tiff", &kTiff}, {".webp", &kWebp}, {".gif", &kGif}};
+      {".pnm", &kPnm},  {".tif", &kTiff},  {".tiff", &kTiff}, {".webp", &kWebp}};
   const std::string own = lower_case(file_name.substr(std::min(file_name.rfind('.'), file_name.size())));
   for (const auto& [extension, codec] : kExtensions) {
     if (own == extension) return codec;

@@ -69,7 +69,7 @@ struct Codec {
   bool (*recognises)(std::string_view bytes);
   ImageHeader (*read_header)(std::string_view bytes);
   void (*decode)(std::string_view bytes, Canvas& canvas);
-  std::string (*encode)(const PixelRows& image);  ///< Null if the format is only read.
+  std::string (*encode)(const PixelRows& image);  ///< Null for GIF, which no name stands for.
 };
 
 extern const Codec kBmp, kGif, kJpeg, kPng, kPnm, kTiff, kWebp;

@@ -6,6 +6,7 @@
 #include "haarrier/error.h"
 #include "io/file.h"
 #include "io/image/codec.h"
+#include "io/text.h"
 
 namespace haarrier {
 
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 bool has_image_extension(std::string_view name) { return codec_for_name(name) != nullptr; }
 
 bool is_image_file(const fs::path& path) {
-  if (!is_file(path)) return false;
+  if (!is_file(path) || lower_case(path.extension().native()) == ".gif") return false;
   char start[32];
   std::ifstream file(path, std::ios::binary);
   file.read(start, sizeof start);

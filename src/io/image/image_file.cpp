@@ -39,7 +39,7 @@ bool has_extension(const fs::path& path, std::string_view extension) {
 
 void write_rows(const fs::path& path, const PixelRows& image) {
   const Codec* codec = codec_for_name(path.native());
-  if (!codec || !codec->encode || has_extension(path, ".pbm")) {
+  if (!codec || has_extension(path, ".pbm")) {
     throw Error(path, "its extension names no image format that can be written",
                 "end the name with .png, .jpg, .bmp, .pgm, .ppm, .tif or .webp");
   }
