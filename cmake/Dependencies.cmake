@@ -61,6 +61,11 @@ else()
   haarrier_find_linked_module(libwebp-dev libwebpdemux)
   haarrier_find_linked_module(libexif-dev libexif)
   haarrier_find_linked_module(libdeflate-dev libdeflate)
+  # For the annotator's server, which the library itself does not hold.
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(EVENT QUIET IMPORTED_TARGET libevent_extra libevent_core)
+  endif()
+  haarrier_need(EVENT_FOUND libevent-dev)
 
   # One that has only headers goes in $<BUILD_INTERFACE:>, so that the library's users need not have it.
   set(HAARRIER_FORMAT_LIBRARIES

@@ -22,6 +22,7 @@ struct Entry {
 
 constexpr Entry kCommands[] = {
     {"demo", "Train and test a detector on pictures that it draws itself", "-o demo", declare_demo},
+    {"annotate", "Draw boxes on photos in a browser, with a model's help", "photos/", declare_annotate},
     {"train", "Train a detector from annotated images", "cats.txt --background dogs/ -o cat.xml",
      declare_train},
     {"detect", "Find objects in images", "face photo.jpg --draw marked.jpg", declare_detect},

@@ -7,6 +7,7 @@
 namespace haarrier::cli {
 
 void declare_demo(Command& command);
+void declare_annotate(Command& command);
 void declare_train(Command& command);
 void declare_detect(Command& command);
 void declare_eval(Command& command);
@@ -15,7 +16,7 @@ void declare_convert(Command& command);
 void declare_completions(Command& command);
 
 /// These read their own flags; see tools/.
-inline constexpr std::array kOpenCvTools = {"createsamples", "traincascade",    "haartraining",
-                                            "performance",   "convert_cascade", "visualisation"};
+inline constexpr std::array kOpenCvTools = {"createsamples",   "traincascade",  "haartraining", "performance",
+                                            "convert_cascade", "visualisation", "annotation"};
 
 }  // namespace haarrier::cli

@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from annotating import Server
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -29,3 +30,17 @@ def page(browser):
     yield page
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def annotate(haarrier):
+    """Starts `haarrier annotate` with the given arguments, and ends it with the test."""
+    servers = []
+
+    def start(*arguments):
+        servers.append(Server([haarrier, "annotate", *arguments]))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()

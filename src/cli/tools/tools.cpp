@@ -12,10 +12,13 @@ namespace {
 using Tool = void (*)(const Words&);
 
 Tool find_tool(std::string_view name) {
-  constexpr std::pair<std::string_view, Tool> kTools[] = {
-      {"createsamples", run_createsamples},     {"traincascade", run_traincascade},
-      {"haartraining", run_haartraining},       {"performance", run_performance},
-      {"convert_cascade", run_convert_cascade}, {"visualisation", run_visualisation}};
+  constexpr std::pair<std::string_view, Tool> kTools[] = {{"createsamples", run_createsamples},
+                                                          {"traincascade", run_traincascade},
+                                                          {"haartraining", run_haartraining},
+                                                          {"performance", run_performance},
+                                                          {"convert_cascade", run_convert_cascade},
+                                                          {"visualisation", run_visualisation},
+                                                          {"annotation", run_annotation}};
   constexpr std::string_view kPrefix = "opencv_";
   if (name.starts_with(kPrefix)) name.remove_prefix(kPrefix.size());
   for (const auto& [known, tool] : kTools) {

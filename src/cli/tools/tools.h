@@ -19,5 +19,6 @@ void run_haartraining(const Words& words);
 void run_performance(const Words& words);
 void run_convert_cascade(const Words& words);
 void run_visualisation(const Words& words);
+void run_annotation(const Words& words);
 
 }  // namespace haarrier::cli
