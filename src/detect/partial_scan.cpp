@@ -72,9 +72,10 @@ std::span<const Window> PartialScan::run() {
 
 std::span<const Window> PartialScan::windows() {
   std::ranges::sort(windows_, comes_before);
-  const auto repeats = std::ranges::unique(
-      windows_, [](const Window& a, const Window& b) { return a.level == b.level && a.corner == b.corner; });
-  windows_.erase(repeats.begin(), repeats.end());
+  const auto is_same = [](const Window& a, const Window& b) {
+    return a.level == b.level && a.corner == b.corner;
+  };
+  windows_.erase(std::unique(windows_.begin(), windows_.end(), is_same), windows_.end());
   return windows_;
 }
 

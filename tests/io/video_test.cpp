@@ -41,7 +41,9 @@ class Video : public testing::Test {
 
 TEST_F(Video, HasTheSameLevelsWhateverItsDepthRangeAndSize) {
   for (const char* options :
-       {"-pix_fmt yuv420p", "-pix_fmt yuvj420p", "-pix_fmt yuv422p10le", "-s 65x47 -pix_fmt yuv444p"}) {
+       {"-pix_fmt yuv420p", "-pix_fmt yuvj420p", "-pix_fmt yuv422p10le", "-c:v png",
+        "-c:v rawvideo -pix_fmt yuyv422", "-vf scale=out_range=full -color_range pc -pix_fmt yuv420p10le",
+        "-s 65x47 -pix_fmt yuv444p"}) {
     SCOPED_TRACE(options);
     const fs::path path = make("a.mkv", std::string("-y -frames 2 ") + options);
     const Frame frame = frames_of(path, {.color = true}).at(1);

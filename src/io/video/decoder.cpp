@@ -5,8 +5,6 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <array>
-
 #include "haarrier/error.h"
 #include "image/color.h"
 #include "io/file.h"
@@ -17,26 +15,6 @@ namespace {
 constexpr int kLongestSide = 32768;
 // Damage earlier than this before a stream's end was a glitch that it got over.
 constexpr int kLastFrames = 8;
-
-// Planes of full range, with colour at half the resolution.
-void yuv420_to_rgb(const uint8_t* planes, bool is_bt709, RgbImage& image) {
-  const auto [v_red, u_green, v_green, u_blue] =
-      is_bt709 ? std::array{403, 48, 120, 475} : std::array{359, 88, 183, 454};
-  const auto [width, height] = image.size();
-  const size_t half_width = (width + 1) / 2;
-  for (int y = 0; y < height; ++y) {
-    const uint8_t* luma = planes + static_cast<size_t>(y) * width;
-    const uint8_t* us = planes + static_cast<size_t>(height) * width + y / 2 * half_width;
-    const uint8_t* vs = us + (height + 1) / 2 * half_width;
-    uint8_t* out = image.row(y);
-    for (int x = 0; x < width; ++x) {
-      const int u = us[x / 2] - 128;
-      const int v = vs[x / 2] - 128;
-      for (const int shift : {v_red * v, -u_green * u - v_green * v, u_blue * u})
-        *out++ = std::clamp(luma[x] + ((shift + 128) >> 8), 0, 255);
-    }
-  }
-}
 
 void check(const VideoOptions& options, SourceKind kind) {
   const auto [width, height] = options.frame_size;
@@ -74,9 +52,15 @@ void Decoder::start_ffmpeg(const std::string& source) {
                                     "repeat+level+info"};
   for (std::string& word : input_arguments(source, options_)) words.push_back(std::move(word));
   // The true times come through the log; those after it only keep the muxer content.
-  words.insert(words.end(),
-               {"-an", "-sn", "-dn", "-vf", "showinfo=checksum=0,setpts=N/TB", "-vsync", "passthrough",
-                "-pix_fmt", format, "-threads", "1", "-f", "rawvideo", "-avioflags", "direct", "pipe:1"});
+  std::string filters = "showinfo=checksum=0,setpts=N/TB";
+  // Told that the range stays as it is, ffmpeg only copies the planes. Depth is reduced in a step of its own,
+  // so that the grey is the same with and without colour.
+  if (layout_ != Layout::rgb) {
+    filters += fmt::format(",{0},format=yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p|gray,{0}",
+                           "scale=in_range=full:out_range=full");
+  }
+  words.insert(words.end(), {"-an", "-sn", "-dn", "-vf", filters, "-vsync", "passthrough", "-pix_fmt", format,
+                             "-threads", "1", "-f", "rawvideo", "-avioflags", "direct", "pipe:1"});
   Pipe output;
   Pipe errors;
   ffmpeg_.emplace(words, -1, output.writing.number(), errors.writing.number());
@@ -173,9 +157,11 @@ bool Decoder::read(Frame& frame) {
   } else if (layout_ == Layout::yuv420) {
     if (!fill(planes_, area + 2 * static_cast<size_t>((width + 1) / 2) * ((height + 1) / 2))) return false;
     std::copy_n(planes_.begin(), area, frame.gray.pixels.begin());
-    yuv420_to_rgb(planes_.data(), log_.is_bt709, frame.color);
+    stretch_luma(log_.coding, frame.gray);
+    yuv420_to_rgb(frame.gray, &planes_[area], log_.coding, frame.color);
   } else {
     if (!fill(frame.gray.pixels, area)) return false;
+    stretch_luma(log_.coding, frame.gray);
     if (options_.color) frame.color = to_rgb(frame.gray);
   }
   frame.time = std::rint(take_time() * 1e6) / 1e6;

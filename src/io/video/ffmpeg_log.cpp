@@ -48,7 +48,8 @@ void FfmpegLog::add(std::string_view text) {
 void FfmpegLog::read_line(std::string_view line) {
   if (line.starts_with("[Parsed_showinfo")) {
     if (holds(line, {"] n:"})) read_frame(line);
-    if (holds(line, {"color_space:bt709"})) is_bt709 = true;
+    if (holds(line, {"color_space:bt709"})) coding.is_bt709 = is_yuv_;
+    if (holds(line, {"color_range:pc"})) coding.is_limited = false;
     if (holds(line, {"config in time_base:"})) {
       time_base_ = ratio_in(field(line, "time_base:"), 0);
       frame_rate = ratio_in(field(line, "frame_rate:"), 0);
@@ -68,6 +69,9 @@ void FfmpegLog::read_frame(std::string_view line) {
   const std::optional<double> ticks = parse_decimal(field(line, " pts:"));
   times.push_back(ticks && time_base_ > 0 ? std::optional(*ticks * time_base_) : std::nullopt);
   if (frames++ > 0) return;
+  const std::string_view format = field(line, " fmt:");
+  is_yuv_ = holds(format, {"yu", "uy", "yv", "nv", "p01", "p21"});
+  coding.is_limited = is_yuv_ && !format.starts_with("yuvj");
   const auto [width, height] = pair_in(field(line, " s:"));
   size = {static_cast<int>(width), static_cast<int>(height)};
   pixel_aspect = ratio_in(field(line, " sar:"), 1);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "haarrier/video.h"
+#include "io/video/yuv.h"
 
 namespace haarrier {
 
@@ -17,7 +17,7 @@ class FfmpegLog {
   Size size;  ///< Of the first frame; ffmpeg scales the others to it.
   double frame_rate = 0;
   double pixel_aspect = 1;
-  bool is_bt709 = false;
+  YuvCoding coding;
   bool has_end = false;                     ///< The source states its length, as a file does.
   std::deque<std::optional<double>> times;  ///< Of the frames announced and not yet taken.
   int64_t frames = 0;
@@ -35,6 +35,7 @@ class FfmpegLog {
 
   std::string partial_;
   double time_base_ = 0;
+  bool is_yuv_ = false;
 };
 
 }  // namespace haarrier
