@@ -47,9 +47,18 @@ class VideoJob {
   VideoJob(const DetectRun& run, const DetectJob& job) : run_(run), job_(job) {}
 
   VideoOutcome run() {
-    reporting_errors([&] { scan(); });
+    try {
+      scan();
+    } catch (const Error& error) {
+      // A closed pipe is no fault. Nor is half a frame, if Ctrl-C also ended the program that feeds us.
+      if (caught_signal != SIGPIPE && (caught_signal == 0 || job_.source != "-")) report(error);
+    }
     window_.reset();
-    if (!is_abandoned() && writer_) reporting_errors([&] { writer_->finish(); });
+    try {
+      if (writer_ && !is_abandoned()) writer_->finish();
+    } catch (const Error& error) {
+      report(error);
+    }
     outcome_.stopped |= caught_signal != 0;
     if (!outcome_.stopped && !outcome_.failed && info_.live)
       print_message(fmt::format("{}: the stream ended after {} frames; its sender finished or died\n",
@@ -64,16 +73,9 @@ class VideoJob {
   bool is_abandoned() const { return caught_signal != 0 && (info_.is_recording || scanned_ == 0); }
 
  private:
-  template <typename Work>
-  void reporting_errors(const Work& work) {
-    try {
-      work();
-    } catch (const Error& error) {
-      // Ctrl-C also ends the program that feeds us, perhaps within a frame.
-      if (caught_signal == SIGPIPE || (caught_signal != 0 && job_.source == "-")) return;
-      print_error(error);
-      outcome_.failed = true;
-    }
+  void report(const Error& error) {
+    print_error(error);
+    outcome_.failed = true;
   }
 
   void scan() {

@@ -33,7 +33,7 @@ void fill(RgbImage& image, const Rect& rect, Color color) {
 
 // A tag above the box, or as near as the image allows.
 void draw_label(RgbImage& image, const Rect& box, std::string_view text, Color color) {
-  const int dot = std::max(1, std::min((std::max(image.width, image.height) + 200) / 400, box.width / 36));
+  const int dot = std::max(1, (std::max(image.width, image.height) + 200) / 400);
   const Size size{(6 * static_cast<int>(text.size()) + 3) * dot, 11 * dot};
   int left = std::max(0, std::min(box.x, image.width - size.width));
   const int top = std::max(0, box.y - size.height);

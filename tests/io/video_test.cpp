@@ -57,6 +57,16 @@ TEST_F(Video, HasTheSameLevelsWhateverItsDepthRangeAndSize) {
   EXPECT_EQ(exact.gray, to_gray(exact.color));
 }
 
+TEST_F(Video, KeepsItsFirstSizeAndItsLevelsWhenTheSizeChanges) {
+  const std::string first = read_file(make("a.m2v", "-frames 4"));
+  const std::string second = read_file(make("b.m2v", "-frames 4 -s 128x96"));
+  const std::vector<Frame> frames = frames_of(folder.write("c.m2v", first + second));
+  ASSERT_GT(frames.size(), 5);
+  EXPECT_EQ(frames.back().gray.size(), (Size{64, 48}));
+  EXPECT_NEAR(frames.back().gray.row(20)[10], frames[0].gray.row(20)[10], 1);
+  EXPECT_TRUE(std::ranges::is_sorted(frames, {}, &Frame::time));
+}
+
 TEST_F(Video, KeepsTrueTimesUnderAnyName) {
   const std::vector<Frame> frames =
       frames_of(make("-pipe:1 %d.mp4", "-vf \"select='lt(n,2)+eq(n,7)+eq(n,19)'\" -vsync vfr"));

@@ -56,8 +56,9 @@ void Decoder::start_ffmpeg(const std::string& source) {
   // Told that the range stays as it is, ffmpeg only copies the planes. Depth is reduced in a step of its own,
   // so that the grey is the same with and without colour.
   if (layout_ != Layout::rgb) {
-    filters += fmt::format(",{0},format=yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p|gray,{0}",
-                           "scale=in_range=full:out_range=full");
+    filters +=
+        fmt::format(",{0},format=yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p|gray,{0},format={1}",
+                    "scale=in_range=full:out_range=full", format);
   }
   words.insert(words.end(), {"-an", "-sn", "-dn", "-vf", filters, "-vsync", "passthrough", "-pix_fmt", format,
                              "-threads", "1", "-f", "rawvideo", "-avioflags", "direct", "pipe:1"});
