@@ -22,7 +22,11 @@ import { fit, pan, view, zoom } from "./viewport.js";
 const ARROWS = { "←": [-1, 0], "→": [1, 0], "↑": [0, -1], "↓": [0, 1] };
 
 /** @param {string} modifier */
-const arrows = (modifier) => ({ keys: Object.keys(ARROWS).map((arrow) => `${modifier}+${arrow}`), shown: [`${modifier}+arrows`], repeats: true });
+const arrows = (modifier) => ({
+  keys: Object.keys(ARROWS).map((arrow) => `${modifier}+${arrow}`),
+  shown: [`${modifier}+arrows`],
+  repeats: true,
+});
 
 /** @param {string} key @param {number} length */
 function towards(key, length) {
@@ -60,19 +64,46 @@ export const GROUPS = {
     { help: "Next unlabelled", keys: ["U"], run: openNextUnlabelled },
     { help: "First, last", keys: ["Home", "End"], run: (key) => open(listed().at(key === "Home" ? 0 : -1)) },
     { help: "Find by name", keys: ["/"], run: () => byId("search").select() },
-    { id: "empty", help: "No object here, and go on", keys: ["E"], when: () => isShown() && !state.photo.objects?.length, run: edits.markEmpty },
+    {
+      id: "empty",
+      help: "No object here, and go on",
+      keys: ["E"],
+      when: () => isShown() && !state.photo.objects?.length,
+      run: edits.markEmpty,
+    },
   ],
   Boxes: [
     { help: "Draw; over another box", keys: [], shown: ["drag", "Shift+drag"] },
     { help: "New box in the middle", keys: ["B"], when: isShown, run: edits.addInTheMiddle },
-    { help: "Select the next, the previous", keys: ["S", "Shift+S"], run: (key) => edits.selectNext(key === "S" ? 1 : -1) },
+    {
+      help: "Select the next, the previous",
+      keys: ["S", "Shift+S"],
+      run: (key) => edits.selectNext(key === "S" ? 1 : -1),
+    },
     { help: "Deselect, or call off a drag", keys: ["Esc"], run: () => edits.select(undefined) },
     { help: "Move", ...arrows("Shift"), when: hasSelection, run: (key) => edits.nudge(nudgeFor(key)) },
     { help: "Resize", ...arrows("Alt"), when: hasSelection, run: (key) => edits.stretch(nudgeFor(key)) },
-    { id: "remove", help: "Delete it, or the last box", keys: ["Del", "Backspace", "D"], when: () => isShown() && allBoxes().length, run: edits.remove },
-    { id: "ignore", help: "Ignore: neither object nor background", keys: ["I"], when: () => state.album.hasLabels && hasSelection(), run: edits.toggleIgnore },
+    {
+      id: "remove",
+      help: "Delete it, or the last box",
+      keys: ["Del", "Backspace", "D"],
+      when: () => isShown() && allBoxes().length,
+      run: edits.remove,
+    },
+    {
+      id: "ignore",
+      help: "Ignore: neither object nor background",
+      keys: ["I"],
+      when: () => state.album.hasLabels && hasSelection(),
+      run: edits.toggleIgnore,
+    },
     { help: "Type a label", keys: ["L"], run: () => byId("label").focus() },
-    { help: "Choose a label", keys: [..."123456789"], shown: ["1…9"], run: (key) => edits.useLabel(labelAt(Number(key) - 1) ?? state.label) },
+    {
+      help: "Choose a label",
+      keys: [..."123456789"],
+      shown: ["1…9"],
+      run: (key) => edits.useLabel(labelAt(Number(key) - 1) ?? state.label),
+    },
   ],
   Model: [
     { id: "train", help: "Train and propose, or stop", keys: ["T"], run: trainOrStop },
@@ -80,7 +111,14 @@ export const GROUPS = {
     { help: "Accept the selected one, or all", keys: ["A", "C"], run: acceptSome },
   ],
   View: [
-    { help: "Zoom", keys: ["+", "=", "-"], shown: ["wheel", "+", "-"], repeats: true, when: isShown, run: (key) => zoom(key === "-" ? 0.8 : 1.25) },
+    {
+      help: "Zoom",
+      keys: ["+", "=", "-"],
+      shown: ["wheel", "+", "-"],
+      repeats: true,
+      when: isShown,
+      run: (key) => zoom(key === "-" ? 0.8 : 1.25),
+    },
     { id: "fit", help: "Fit", keys: ["F", "0"], run: fit },
     { help: "Pan", keys: [], shown: ["right drag", "Space+drag"] },
     { help: "Pan, with no box selected", ...arrows("Shift"), when: isShown, run: (key) => pan(towards(key, -60)) },
@@ -88,9 +126,35 @@ export const GROUPS = {
     { id: "help", help: "This sheet", keys: ["?"], run: () => byId("help").showModal() },
   ],
   Changes: [
-    { id: "undo", help: "Undo", keys: ["Ctrl+Z"], repeats: true, when: () => canTravel("undo"), run: () => edits.goThroughHistory("undo") },
-    { id: "redo", help: "Redo", keys: ["Ctrl+Shift+Z", "Ctrl+Y"], repeats: true, when: () => canTravel("redo"), run: () => edits.goThroughHistory("redo") },
-    { id: "mine", help: "In a conflict, keep mine", keys: ["M"], when: edits.firstConflict, run: () => edits.settleConflict("mine") },
-    { id: "theirs", help: "In a conflict, take theirs", keys: ["O"], when: edits.firstConflict, run: () => edits.settleConflict("theirs") },
+    {
+      id: "undo",
+      help: "Undo",
+      keys: ["Ctrl+Z"],
+      repeats: true,
+      when: () => canTravel("undo"),
+      run: () => edits.goThroughHistory("undo"),
+    },
+    {
+      id: "redo",
+      help: "Redo",
+      keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
+      repeats: true,
+      when: () => canTravel("redo"),
+      run: () => edits.goThroughHistory("redo"),
+    },
+    {
+      id: "mine",
+      help: "In a conflict, keep mine",
+      keys: ["M"],
+      when: edits.firstConflict,
+      run: () => edits.settleConflict("mine"),
+    },
+    {
+      id: "theirs",
+      help: "In a conflict, take theirs",
+      keys: ["O"],
+      when: edits.firstConflict,
+      run: () => edits.settleConflict("theirs"),
+    },
   ],
 };

@@ -26,7 +26,7 @@ function edit(change, selected, run) {
 }
 
 /** The same box as the user's own. @param {Box} box @returns {Box} */
-export const accepted = ({ score, ...box }) => ({ ...box, label: score === undefined ? box.label : labelOfProposals() });
+export const accepted = ({ score, ...box }) => (score === undefined ? box : { ...box, label: labelOfProposals() });
 
 export const labelOfProposals = () => state.model.label || state.label;
 
@@ -116,7 +116,7 @@ export function goThroughHistory(way) {
   select(undefined);
 }
 
-export const firstConflict = () => (state.photo?.theirs ? state.photo : [...state.unsaved].find(({ theirs }) => theirs));
+export const firstConflict = () => [state.photo, ...state.unsaved].find((photo) => photo?.theirs);
 
 /** Shows the photo that someone else changed too, or settles it if it is open. @param {"mine" | "theirs"} winner */
 export function settleConflict(winner) {

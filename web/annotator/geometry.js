@@ -21,7 +21,10 @@ export function between(a, b, photo) {
   return span(inside(a), inside(b));
 }
 
-/** A box that overhangs may stay so, but goes no further out. @param {Rect} box @param {Point} by @param {Size} photo */
+/**
+ * A box that overhangs may stay so, but goes no further out.
+ * @param {Rect} box @param {Point} by @param {Size} photo
+ */
 export function moved({ x, y, width, height }, by, photo) {
   return {
     x: clamp(x + Math.round(by.x), Math.min(x, 0), Math.max(x, photo.width - width)),

@@ -26,7 +26,8 @@ export function trainOrStop() {
 
 /** The server trains on what it has saved, so the last box must get there first. */
 function trainOnceSaved() {
-  if (!wantsTraining || (state.unsaved.size > 0 && !state.fault && ![...state.unsaved].some(({ theirs }) => theirs))) return;
+  const isSaving = !state.fault && [...state.unsaved].some(({ theirs }) => !theirs);
+  if (!wantsTraining || isSaving) return;
   wantsTraining = false;
   order("train", { label: state.label });
 }

@@ -23,7 +23,8 @@ export function caption(box) {
 /** @param {Box} box @param {number} index In allBoxes(). @param {boolean} [isTheirs] */
 function describe(box, index, isTheirs = false) {
   const { x, y, scale } = view();
-  const place = { left: x + box.x * scale, top: y + box.y * scale, width: box.width * scale, height: box.height * scale };
+  const size = { width: box.width * scale, height: box.height * scale };
+  const place = { left: x + box.x * scale, top: y + box.y * scale, ...size };
   const classes = {
     box: true,
     proposal: isProposal(box),

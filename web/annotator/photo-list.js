@@ -12,7 +12,7 @@ const SPARE_ROWS = 8;
 const list = byId("list");
 /** @type {Photo[]} */
 let photos = [];
-/** Which photo was last scrolled into sight, and in which row. */
+/** Which photo was last scrolled into sight, in which row, and how high the list was. */
 let revealed = "";
 
 /** @param {Photo} photo @returns {{dot: string, detail: string}} */
@@ -46,8 +46,9 @@ function draw() {
   photos = listed();
   byId("rows").style.height = `${photos.length * ROW_HEIGHT}px`;
   const row = photos.indexOf(state.photo);
-  if (revealed !== `${row} ${state.photo?.key}`) {
-    revealed = `${row} ${state.photo?.key}`;
+  const place = `${state.photo?.key} ${row} ${list.clientHeight}`;
+  if (revealed !== place) {
+    revealed = place;
     list.scrollTop = clamp(list.scrollTop, (row + 3) * ROW_HEIGHT - list.clientHeight, (row - 1) * ROW_HEIGHT);
   }
   drawRows();

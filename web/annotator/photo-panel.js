@@ -9,7 +9,7 @@ import { allBoxes, isProposal, onChange, state } from "./state.js";
 function hint({ objection, objects, proposals }) {
   if (objection) return objection;
   if (state.hidesBoxes) return "The boxes are hidden. H shows them.";
-  if (proposals?.length) return "Dashed boxes are the model's, and not saved until you accept them.";
+  if (proposals?.length) return "The model's boxes are not saved until accepted.";
   if (objects?.length === 0) return "Marked as having no object.";
   return objects ? "Drag a box or its edges. Shift draws over a box." : "Drag a box around each object.";
 }
@@ -18,10 +18,11 @@ function draw() {
   const { photo, size, selected } = state;
   if (!photo) return;
   setText("name", photo.name);
-  const place = `${(state.photos.indexOf(photo) + 1).toLocaleString("en")} of ${state.photos.length.toLocaleString("en")}`;
+  const place = [state.photos.indexOf(photo) + 1, state.photos.length].map((n) => n.toLocaleString("en")).join(" of ");
   setText("place", size ? `${place} · ${size.width}×${size.height}` : place);
   setText("hint", hint(photo));
-  setText("confirm-text", photo.proposals?.length ? `Accept ${counted(photo.proposals.length, "box", "boxes")}` : "Next");
+  const waiting = photo.proposals?.length;
+  setText("confirm-text", waiting ? `Accept ${counted(waiting, "box", "boxes")}` : "Next");
   byId("empty").ariaPressed = String(photo.objects?.length === 0);
   byId("ignore").ariaPressed = String(Boolean(selected?.ignore));
   byId("ignore").hidden = !state.album.hasLabels;

@@ -19,7 +19,8 @@ function draw() {
   byId("saving").classList.toggle("bad", isStuck);
 
   byId("fault").hidden = !fault;
-  setText("fault", fault + (unsaved.size > 0 ? "\nYour changes are kept in this tab, and tried again every second." : ""));
+  const comfort = unsaved.size > 0 ? "\nYour changes are kept in this tab, and tried again every second." : "";
+  setText("fault", fault + comfort);
   byId("conflict").hidden = !conflict;
   if (conflict) setText("conflict-text", describeConflict(conflict));
 

@@ -45,7 +45,7 @@ function adopt(stored) {
   if (photo.theirs) {
     photo.theirs = stored;
   } else if (photo.revision !== stored.revision && !state.unsaved.has(photo)) {
-    Object.assign(photo, stored, { proposals: undefined });
+    Object.assign(photo, stored, { proposals: undefined, model: undefined });
     // Undoing past someone else's change would silently undo theirs too.
     forget(photo);
     if (photo === state.photo) state.selected = undefined;

@@ -124,17 +124,18 @@ std::string AnnotationFile::objection_to(const std::string& name) const {
 AnnotationFile::Stamp AnnotationFile::stamp() const {
   struct stat status {};
   if (stat(path_.c_str(), &status) != 0) return {};
-  return {static_cast<int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  return {
+      {static_cast<int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec}};
 }
 
 bool AnnotationFile::has_changed() const {
   const Stamp now = stamp();
-  return now != stamp_ && now != Stamp();
+  return now && now != stamp_;
 }
 
 void AnnotationFile::read() {
   const Stamp before = stamp();
-  const bool is_ours = before == Stamp() || (records_ && before == stamp_);
+  const bool is_ours = records_ && (!before || before == stamp_);
   load(is_ours ? records_->text() : to_utf8(read_file(path_)));
   stamp_ = before;
 }

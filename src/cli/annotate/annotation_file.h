@@ -42,7 +42,7 @@ class AnnotationFile {
   void remove(const std::filesystem::path& image);
 
  private:
-  using Stamp = std::array<int64_t, 4>;
+  using Stamp = std::optional<std::array<int64_t, 4>>;  // Unset if there is no file.
 
   Stamp stamp() const;
   void load(std::string_view text);
@@ -50,7 +50,7 @@ class AnnotationFile {
 
   std::filesystem::path path_;
   AnnotationFormat format_;
-  Stamp stamp_{};
+  Stamp stamp_;
   std::unique_ptr<Records> records_;
   ImagesByPath images_;
   std::vector<std::string> first_notes_;
