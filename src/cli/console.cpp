@@ -30,7 +30,7 @@ class ProgressLine {
     shown_at_ = now;
     std::string line(progress.activity);
     if (first_) {
-      line = fmt::format("{:3.0f}%  stage {}, {} trees, {}", 100 * progress.done, progress.stages + 1,
+      line = fmt::format("{:3.0f}%  {} stages, {} trees, {}", 100 * progress.done, progress.stages,
                          progress.trees, line);
       if (const double since = progress.done - first_->done; since > 0.02)
         line += "; about " + duration((now - first_->seconds) / since * (1 - progress.done)) + " left";

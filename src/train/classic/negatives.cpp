@@ -53,8 +53,10 @@ class ImageNegatives : public NegativeSource {
     for (size_t turn = 0; turn < groups_.size() && !is_done(); ++turn) {
       Group& group = groups_[(request.first_group + turn) % groups_.size()];
       Miner miner(scenes_of(group), /*views=*/1, Random(random.next()), {threads_});
-      // If a few images hold most of the false alarms, a second search takes more from each.
-      for (const size_t count : {request.count - total.patches.size(), 4 * request.count}) {
+      // If a few images hold most of the false alarms, further searches take more from each.
+      const double used_up = total.windows + kMostWindowsPerPixel * group.pixels;
+      for (int search = 0; search < 2 || total.windows < used_up; ++search) {
+        const size_t count = search == 0 ? request.count - total.patches.size() : 4 * request.count;
         const Mined mined = miner.mine(
             prepared,
             {.count = count,
