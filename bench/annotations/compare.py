@@ -2,7 +2,7 @@
 
 Usage: compare.py build/haarrier_annotations_bench SCRATCH_FOLDER
 
-Python only parses and counts the boxes. haarrier also finds each image, reads its header and checks its boxes.
+Python only parses. haarrier also finds each image, reads its header and checks its boxes.
 """
 
 import csv
@@ -43,7 +43,15 @@ def make_sets(root: Path) -> None:
     # COCO's own files have outlines of about this length; most tools' exports have none.
     for name, outline in (("outlines", [numbers(48)]), ("boxes", [])):
         annotations = [
-            {"segmentation": outline, "area": 1.5, "iscrowd": 0, "image_id": image, "bbox": box, "category_id": i % 80, "id": i}
+            {
+                "segmentation": outline,
+                "area": 1.5,
+                "iscrowd": 0,
+                "image_id": image,
+                "bbox": box,
+                "category_id": i % 80,
+                "id": i,
+            }
             for i, (image, box) in enumerate(boxes)
         ]
         categories = [{"id": i, "name": f"kind {i}"} for i in range(80)]
@@ -56,8 +64,9 @@ def make_sets(root: Path) -> None:
     (root / "voc/Annotations").mkdir()
     for i in range(FILES):
         objects = "".join(
-            "<object><name>cat</name><pose>Left</pose><truncated>0</truncated><difficult>0</difficult><bndbox>"
-            f"<xmin>{x}</xmin><ymin>{y}</ymin><xmax>{x + 99:.2f}</xmax><ymax>{y + 99:.2f}</ymax></bndbox></object>\n"
+            "<object><name>cat</name><pose>Left</pose><truncated>0</truncated><difficult>0</difficult>"
+            f"<bndbox><xmin>{x}</xmin><ymin>{y}</ymin><xmax>{x + 99:.2f}</xmax><ymax>{y + 99:.2f}</ymax>"
+            "</bndbox></object>\n"
             for x, y in (numbers(2) for _ in range(3))
         )
         source = "<source><database>VOC</database><annotation>VOC</annotation><image>flickr</image></source>"
@@ -72,7 +81,9 @@ def read_coco(path: Path) -> int:
 
 def read_csv(path: Path) -> int:
     with path.open() as file:
-        return len([[float(row[key]) for key in ("x", "y", "width", "height")] for row in csv.DictReader(file)])
+        return len(
+            [[float(row[key]) for key in ("x", "y", "width", "height")] for row in csv.DictReader(file)]
+        )
 
 
 def read_voc(path: Path) -> int:
@@ -98,7 +109,12 @@ def main() -> None:
     program, root = sys.argv[1], Path(sys.argv[2])
     if not root.exists():
         make_sets(root)
-    for name, read in (("outlines.json", read_coco), ("boxes.json", read_coco), ("boxes.csv", read_csv), ("voc", read_voc)):
+    for name, read in (
+        ("outlines.json", read_coco),
+        ("boxes.json", read_coco),
+        ("boxes.csv", read_csv),
+        ("voc", read_voc),
+    ):
         compare(program, root / name, read)
 
 

@@ -33,8 +33,8 @@ struct Dataset {
 /// Which part to read of a folder that is divided into train, valid and test. A part that is named by its
 /// own path is always read.
 enum class Split {
-  train,  ///< The part for training. Error if there is none.
-  test,   ///< The test part, or else the validation part. Error if there is neither.
+  train,  ///< The part for training. Error if there is a test part and no such part.
+  test,   ///< The test part, or else the validation part. A set with one part is read whole.
   all,
 };
 

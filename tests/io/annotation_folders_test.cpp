@@ -140,8 +140,8 @@ TEST_F(AnnotationFolders, AStrayFileAmongManyIsStillRecognised) {
 TEST_F(AnnotationFolders, CropsFillTheirImages) {
   add_image("gui/p/1.png", {30, 20});
   add_image("gui/n/1.png");
-  dir.write("gui/pos.lst", "C:\\me\\p\\1.png 1 0 0 30 20");
-  dir.write("gui/neg.lst", "C:\\me\\n\\1.png");
+  dir.write("gui/pos.lst", R"(C:\me\p\1.png 1 0 0 30 20)");
+  dir.write("gui/neg.lst", R"(C:\me\n\1.png)");
   dir.write("gui/pos_samples.vec", "");
   dir.write("gui/classifier/params.xml", "<opencv_storage/>");
   EXPECT_EQ(read("gui"), "gui/n/1.png:; gui/p/1.png:  0 0 30 20");

@@ -30,6 +30,7 @@ class AnnotationFormats : public io_test::AnnotatedFolder {
 
 TEST_F(AnnotationFormats, EveryDialectGivesTheSameBox) {
   dir.write("classes.txt", "dog\r\ncat\r\n");
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long texts are wrapped.
   const std::string texts[] = {
       voc("a.png", "cat"),
       "\uFEFF<?xml version='1.0'?>\r\n<!-- <dataset> -->\r\n" + voc("renamed.jpg", " cat "),
@@ -66,6 +67,7 @@ TEST_F(AnnotationFormats, EveryDialectGivesTheSameBox) {
       "#filename,region_shape_attributes,region_attributes\n"
       R"(a.png,"{""name"":""polygon"",""all_points_x"":[10,40,20],""all_points_y"":[20,30,60]}","{""name"":""cat""}")",
   };
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const std::string& text : texts) {
     EXPECT_EQ(
         io_test::error_of([&] { EXPECT_EQ(read_text("a.any", text), "a.png: cat 10 20 30 40") << text; }), "")
@@ -131,6 +133,17 @@ TEST_F(AnnotationFormats, FaultsAreNamed) {
       {"image,x,y,w,h\ncaf\xE9.png,1,2,3,4", "not in UTF-8"},
   };
   for (const auto& fault : cases) EXPECT_ERROR(read_text("a.any", fault.first), fault.second) << fault.first;
+}
+
+TEST_F(AnnotationFormats, CornersAreNoticedEvenWhereTheyWouldFitAsSizes) {
+  std::string corners;
+  std::string sizes;
+  for (int x = 0; x < 40; ++x) {
+    corners += fmt::format("a.png 1 {} 5 {} 15\n", x, x + 10 + x % 3);
+    sizes += fmt::format("a.png 1 {} 5 {} 15\n", x, 90 - x);
+  }
+  EXPECT_ERROR(read_text("a.txt", corners), "all 40 boxes look like two corners");
+  EXPECT_THAT(read_text("a.txt", sizes), HasSubstr("39 5 51 15"));
 }
 
 TEST_F(AnnotationFormats, ExaminingListsEveryProblemAndKeepsTheRest) {
@@ -200,7 +213,7 @@ TEST_F(AnnotationFormats, AccentsMatchHoweverTheyAreStored) {
 
 TEST_F(AnnotationFormats, YoloNamesComeInEveryFormOfYaml) {
   for (const char* yaml :
-       {"names: ['it''s', \"c\\u0061t\"]  # two",
+       {R"(names: ['it''s', "c\u0061t"]  # two)",
         "nc: 2\r\nnames:\r\n  1: cat  # pets\r\n  0: dog\r\ndownload: |\r\n  x: y",
         "names:\n- dog\n# and\n- cat\nnc: 2", "names: {0: dog, '1': cat}", "names: [dog,\n  cat]"}) {
     dir.write("data.yaml", yaml);

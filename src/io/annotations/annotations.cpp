@@ -57,7 +57,7 @@ class Reader {
 
  private:
   void add_file(const std::string& path) {
-    Kind kind = kind_of_file(path);
+    Kind kind = is_file(path) ? kind_of_file(path) : Kind::unknown;  // A pipe can be read only once.
     if (kind == Kind::vec) return add_vec(path);
     if (kind == Kind::unknown && is_file(path)) {
       if (is_data_yaml(path)) return add_folder(root_of_data_yaml(path), path);

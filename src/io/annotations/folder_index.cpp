@@ -70,7 +70,10 @@ Listing::Listing(const std::string& folder) {
       files.push_back({folded_name(name), std::string(name)});
     }
   }
-  std::ranges::sort(files);
+  std::ranges::sort(files, [](const File& a, const File& b) {
+    const int order = a.lower.compare(b.lower);
+    return order != 0 ? order < 0 : a.name < b.name;
+  });
   std::ranges::sort(folders);
 }
 

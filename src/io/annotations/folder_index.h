@@ -30,7 +30,6 @@ class Listing {
   struct File {
     std::string lower;  ///< See folded_name.
     std::string name;
-    auto operator<=>(const File&) const = default;
   };
 
   /// Empty if there is no such folder.

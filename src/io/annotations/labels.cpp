@@ -43,7 +43,7 @@ std::vector<std::string> settle_labels(const Annotations& annotations, const std
   }
   const auto refuse = [&](const std::string& cause) {
     throw Error("", cause + ":" + spell_counts(counts),
-                fmt::format("choose one, as in --label \"{}\"; or take all as one kind with --label \"*\"",
+                fmt::format(R"(choose one, as in --label "{}"; or take all as one kind with --label "*")",
                             counts[counts[0].label.empty()].label));
   };
   std::vector<std::string> matches;

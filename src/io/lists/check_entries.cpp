@@ -45,11 +45,32 @@ std::string spell(const Box& box, BoxForm form = BoxForm::sizes) {
                      corners ? box.bottom() : box.height);
 }
 
-/// A few boxes may overhang. If most do, and all would fit as two corners, then corners is what they are.
+/// The standard deviation of a stream of numbers.
+class Spread {
+ public:
+  void add(double value) {
+    ++count_;
+    sum_ += value;
+    squares_ += value * value;
+  }
+  double value() const {
+    return std::sqrt(std::max(squares_ / count_ - sum_ * sum_ / (count_ * count_), 0.0));
+  }
+
+ private:
+  double count_ = 0;
+  double sum_ = 0;
+  double squares_ = 0;
+};
+
+/// If all boxes would fit as two corners, then corners is what they are when most leave their image as they
+/// stand, or when their "width" grows in step with their x.
 std::optional<Problem> find_corner_mistake(const std::vector<ListEntry>& entries,
                                            std::span<const Size> sizes) {
   size_t total = 0;
   size_t leaving = 0;
+  Spread as_written;
+  Spread as_corners;
   Problem problem;
   for (size_t i = 0; i < entries.size(); ++i) {
     if (sizes[i].width == 0 || entries[i].form != BoxForm::sizes) continue;
@@ -57,17 +78,24 @@ std::optional<Problem> find_corner_mistake(const std::vector<ListEntry>& entries
       const Box& box = object.box;
       if (box == Box{}) continue;
       if (read_as_corners(box).empty() || !lies_within(read_as_corners(box), sizes[i])) return std::nullopt;
-      ++total;
-      if (lies_within(box, sizes[i]) || leaving++ > 0) continue;
+      as_written.add(box.width / sizes[i].width);
+      as_corners.add(read_as_corners(box).width / sizes[i].width);
+      const bool is_first_to_leave = !lies_within(box, sizes[i]) && leaving++ == 0;
+      if (total++ > 0 && !is_first_to_leave) continue;
       problem.where = entries[i].origin;
       problem.fix = fmt::format("a box is \"x y width height\": in place of {}, write {}, and so on",
                                 spell(box), spell(read_as_corners(box)));
     }
   }
-  if (2 * leaving <= total) return std::nullopt;
-  problem.cause = fmt::format(
-      "{} of {} boxes leave their image, and all fit if read as two corners (x1 y1 x2 y2)", leaving, total);
-  return problem;
+  if (2 * leaving > total) {
+    problem.cause = fmt::format(
+        "{} of {} boxes leave their image, and all fit if read as two corners (x1 y1 x2 y2)", leaving, total);
+  } else if (total >= 20 && as_written.value() > 0.05 && as_written.value() > 3 * as_corners.value()) {
+    problem.cause = fmt::format(
+        "all {} boxes look like two corners (x1 y1 x2 y2): each width exceeds its x, and grows with it",
+        total);
+  }
+  return problem.cause.empty() ? std::nullopt : std::optional(problem);
 }
 
 bool is_flat(const Box& box) { return box.empty() && box.width >= 0 && box.height >= 0; }
