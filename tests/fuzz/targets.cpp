@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <stdexcept>
 
 #include "base/random.h"
+#include "haarrier/annotations.h"
 #include "haarrier/cascade_file.h"
-#include "haarrier/dataset.h"
 #include "haarrier/detector.h"
 #include "haarrier/error.h"
 #include "io/image/codec.h"
 #include "io/vec.h"
+#include "io/video/ffmpeg_log.h"
 #include "support/temp_dir.h"
+#include "train/checkpoint_format.h"
 
 namespace haarrier::test {
 namespace {
@@ -100,12 +103,48 @@ void use_vec(std::string_view bytes) {
   promise(last.row(last.height) == vec.pixels.data() + vec.pixels.size(), "samples are whole");
 }
 
+void use_annotations(std::string_view bytes) {
+  const TempDir folder;
+  for (const char* name : {"set/a.pgm", "set/b.pgm"})
+    folder.write(name, "P5 64 48 255 " + std::string(64 * 48, 'x'));
+  unpack(bytes, folder);
+  const Annotations read = read_annotations(folder / "set");
+  for (const LabelledImage& image : read.images) {
+    for (const LabelledBox& object : image.objects)
+      promise(std::isfinite(object.box.x + object.box.y + object.box.area()), "boxes are finite");
+  }
+  // Whatever is read can be written, in a format that depends on the input alone.
+  const auto format = static_cast<AnnotationFormat>(bytes.size() % 5);
+  write_annotations(read, folder / "written", format);
+  choose_label(read, "*");
+}
+
+// Without the checksum, which no changed input would pass.
+void use_checkpoint(std::string_view bytes) {
+  const Checkpoint read = parse_checkpoint_body(bytes);
+  const std::string again = encode_checkpoint(read.fingerprint, read.state);
+  const Checkpoint back = parse_checkpoint(again);
+  promise(encode_checkpoint(back.fingerprint, back.state) == again, "a checkpoint reads as it was written");
+}
+
+void use_ffmpeg_log(std::string_view bytes) {
+  FfmpegLog log;
+  log.add(bytes.substr(0, bytes.size() / 2));
+  log.add(bytes.substr(bytes.size() / 2));
+  promise(std::ssize(log.times) == log.frames, "each frame has a place for its time");
+}
+
 constexpr FuzzTarget kTargets[] = {
     {"cascade-xml", loads<use_cascade>},
     {"cascade-yaml", loads<use_cascade>},
     {"model-folder", loads<use_model_folder>},
     {"image", loads<use_image>},
     {"vec", loads<use_vec>},
+    {"annotations-text", loads<use_annotations>},
+    {"annotations-xml", loads<use_annotations>},
+    {"annotations-json", loads<use_annotations>},
+    {"checkpoint", loads<use_checkpoint>},
+    {"ffmpeg-log", loads<use_ffmpeg_log>},
 };
 
 }  // namespace
