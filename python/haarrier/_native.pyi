@@ -57,6 +57,8 @@ Grouping = Enum("Grouping", "score opencv")
 DetectionFormat = Enum("DetectionFormat", "text jsonl csv info")
 
 class Search:
+    min_size: Size
+    max_size: Size
     rotate: float
     threads: int
     def __init__(self, detector: Detector, /) -> None: ...

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import shutil
 import sys
 import time
 from typing import NamedTuple
@@ -51,8 +52,6 @@ class ProgressBar:
             self._draw("")
 
     def _draw(self, line: str) -> None:
-        import shutil
-
         line = line[: shutil.get_terminal_size().columns - 1]
         sys.stderr.write("\r" + line.ljust(self._length) + ("" if line else "\r"))
         sys.stderr.flush()

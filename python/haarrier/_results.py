@@ -72,6 +72,12 @@ class Detection(SimpleNamespace):
     def __iter__(self) -> Iterator[int]:
         return iter(self.box)
 
+    def __getitem__(self, index: int) -> int:
+        return self.box[index]
+
+    def __len__(self) -> int:
+        return len(self.box)
+
     def __repr__(self) -> str:
         values = {**vars(self), "score": round(self.score, 3)}
         shown = [f"{name}={value!r}" for i, (name, value) in enumerate(values.items()) if value or i < 6]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
@@ -140,6 +140,22 @@ def runs_of_inputs(inputs: Any) -> Iterator[tuple[str, Iterator[Any]]]:
         yield kind, (item for _, item in run)
 
 
+def _many_images(path: str) -> Error | None:
+    if os.path.isdir(path):
+        return bad_value("this is a folder", "use detect_all", path)
+    if os.path.isfile(path) and _native.is_video_source(path):
+        return bad_value("this is a video", "use detect_video", path)
+    return None
+
+
+def _check_inside(region: Sequence[int], width: int, height: int) -> None:
+    x, y, across, down = region
+    if x >= width or y >= height or x + across <= 0 or y + down <= 0:
+        raise bad_value(
+            f"the region lies outside this image, which is {width}x{height}", "give (x, y, width, height)"
+        )
+
+
 class Search:
     """Checks the options once. `allowed` names them, and so says whether those of videos are among them."""
 
@@ -156,6 +172,10 @@ class Search:
         check_names(options, allowed)
         configure(self.native, options, _SEARCH)
         self.native.validate()
+        least, most = self.native.min_size, self.native.max_size
+        # The library would take the nearest size, as OpenCV does.
+        if min(most) > 0 and (least[0] > most[0] or least[1] > most[1]):
+            raise bad_value(f"min_size {least} is larger than max_size {most}", "swap them")
         self.order = options.get("order") or "bgr"
         mask = options.get("mask")
         if mask is not None:
@@ -173,9 +193,11 @@ class Search:
         if is_path(image):
             (found,) = self.files([file_path("image", image)])
             if found.error:
-                raise found.error
+                raise _many_images(os.fsdecode(image)) or found.error
             return found
         pixels = as_pixels(image, self.order)
+        if self._options.get("region") is not None:
+            _check_inside(self._options["region"], pixels.shape[1], pixels.shape[0])
         found = Detections(self.native.find(pixels), (pixels.shape[1], pixels.shape[0]), self.extras)
         return found._remember(image, self.order)
 

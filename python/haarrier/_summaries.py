@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import html
+import json
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -95,8 +98,6 @@ def to_evaluation(fields: dict[str, Any], name_of: Callable[[int], str]) -> Eval
 
 def _interruptible(work: Callable[[], _Result]) -> _Result:
     """Lets Ctrl-C through while the library works. That work then runs on to its end, and is dropped."""
-    from concurrent.futures import Future
-
     future: Future[_Result] = Future()
 
     def run() -> None:
@@ -153,9 +154,7 @@ class Inspection(SimpleNamespace):
 
     __slots__ = ("_page", "_text")
 
-    def __init__(self, text: str, facts: bytes, page: Callable[[], bytes]) -> None:
-        import json
-
+    def __init__(self, text: str, facts: bytes, page: Callable[[], bytes] | None) -> None:
         super().__init__(**json.loads(facts))
         self._text = text
         self._page = page
@@ -163,9 +162,12 @@ class Inspection(SimpleNamespace):
     def __repr__(self) -> str:
         return self._text.rstrip()
 
-    def _repr_html_(self) -> str:
-        import html
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Inspection, (self._text, json.dumps(vars(self)).encode(), None)
 
+    def _repr_html_(self) -> str | None:
+        if self._page is None:
+            return None
         page = html.escape(self._page().decode(errors="replace"))
         return f'<iframe sandbox srcdoc="{page}" style="width: 100%; height: 40em; border: 0"></iframe>'
 
@@ -199,6 +201,6 @@ def inspect(
         result = Inspection(
             *summary.text_and_json(), lambda: _native.data_report(data, summary, path or "data", threads)
         )
-    if page_path:
+    if page_path and result._page:
         _native.write_file(page_path, result._page())
     return result

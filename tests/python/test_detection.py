@@ -81,6 +81,7 @@ def test_masks_and_selection(faces, group):
     width, height = found.size
     is_left = found.boxes[:, 0] + found.boxes[:, 2] / 2 < 210
     assert list(found[is_left]) == [face for face, left in zip(found, is_left, strict=True) if left]
+    assert np.array(found).tolist() == found.boxes.tolist()
     assert list(found[1:]) == list(found)[1:]
     mask = np.zeros((height, width), bool)
     mask[:, :210] = True
@@ -102,6 +103,9 @@ def test_children_name_their_model(faces, portrait):
         (None, {}, "imread"),
         ("gone.png", {}, "gone.png"),
         (b"\x89PNG\0", {}, "not its content"),
+        (".", {}, "detect_all"),
+        ("x.png", {"min_size": 50, "max_size": 40}, "larger than"),
+        (np.zeros((9, 9), "u1"), {"region": (9, 0, 5, 5)}, "outside"),
         ("x.png", {"minSize": 30}, "min_size"),
         ("x.png", {"track": True}, "track"),
         ("x.png", {"min_size": 2**40}, "min_size"),

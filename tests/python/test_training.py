@@ -139,6 +139,7 @@ def test_inspection_is_the_commands(drawn):
     for subject in "face", drawn / "test":
         facts = haarrier.inspect(subject)
         assert vars(facts) == json.loads(command("inspect", subject, "--format", "json"))
+        assert pickle.loads(pickle.dumps(facts)) == facts
         assert facts._repr_html_().startswith("<iframe sandbox")
 
 
