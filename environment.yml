@@ -13,7 +13,8 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
-  - fmt
+  - fmt=9
+  - libdeflate
   - libevent
   - libexif
   - libhwy

@@ -2,6 +2,12 @@
 
 set(missing "")
 
+# With conda's compiler, take conda's libraries before the system's.
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+if(DEFINED ENV{CONDA_PREFIX} AND compiler_folder STREQUAL "$ENV{CONDA_PREFIX}/bin")
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
+
 # Records Debian's `package` as missing unless the variable named `found` is true.
 macro(haarrier_need found package)
   if(NOT ${found})

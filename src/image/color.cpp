@@ -10,13 +10,13 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace haarrier::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 void gray_row(const uint8_t* red, ptrdiff_t pixel_stride, ptrdiff_t channel_stride, size_t count,
               uint8_t* gray) {
   constexpr int kRed = 9798, kGreen = 19235, kBlue = 3735, kBits = 15, kHalf = 1 << (kBits - 1);
   size_t x = 0;
 #if HAARRIER_VECTORS
+  namespace hn = hwy::HWY_NAMESPACE;
   const hn::ScalableTag<int32_t> d;
   const hn::Rebind<uint8_t, decltype(d)> bytes;
   const bool red_first = channel_stride == 1;
