@@ -79,7 +79,8 @@ std::vector<LazyScene> stage_backgrounds(double pixels, Size window, Random rand
   std::vector<LazyScene> scenes(static_cast<size_t>(std::ceil(pixels / size.width / size.height)),
                                 {.size = size, .is_background = true});
   for (size_t i = 0; i < scenes.size(); ++i) {
-    scenes[i].make = [size, start = random.fork(i)] {
+    const Random start = random.fork(i);
+    scenes[i].make = [size, start] {
       Random own = start;
       GrayImage image = draw_background(size, Random(own.next()));
       photograph(image, own);
