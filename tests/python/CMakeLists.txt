@@ -2,7 +2,7 @@
 function(haarrier_python_test name)
   add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider ${ARGN}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
                        "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HAARRIER_BUILD=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND}")
 endfunction()
 

@@ -15,7 +15,6 @@ from support import QUICK, snippets
 @pytest.fixture(scope="module")
 def client():
     with (
-        dask.config.set({"distributed.scheduler.allowed-failures": 1}),
         LocalCluster(
             n_workers=2,
             threads_per_worker=1,
@@ -43,7 +42,7 @@ def test_results_equal_one_machines_when_a_worker_is_killed(
         results.append(found)
     assert results == list(faces.detect_all(inputs, **options))
     assert [found.source for found in results if found.error] == ["gone.jpg", str(tmp_path)]
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     assert victim not in client.run(os.getpid).values()
 
 
@@ -58,29 +57,6 @@ def test_an_endless_generator_takes_bounded_room_and_leaves_nothing(client, face
     assert [len(names) for names in client.run(plugins).values()] == [1, 1]
     results.close()
     assert not any(client.run(plugins).values())
-
-
-def test_a_file_that_kills_workers_is_singled_out(client, faces, portrait):
-    class Trap(WorkerPlugin):
-        def setup(self, worker):
-            from haarrier._search import Search
-
-            self.files = files = Search.files
-            Search.files = lambda search, paths: os._exit(1) if "/bomb.jpg" in paths else files(search, paths)
-
-        def teardown(self, worker):
-            from haarrier._search import Search
-
-            Search.files = self.files
-
-    client.register_plugin(Trap(), name="trap")
-    try:
-        results = list(haarrier.dask.detect_all(faces, [portrait, "/bomb.jpg", portrait]))
-    finally:
-        client.wait_for_workers(2)
-        client.unregister_worker_plugin("trap")
-    assert "died" in str(results[1].error)
-    assert results[0] == results[2] == faces.detect(portrait)
 
 
 def test_a_search_ranks_the_models_that_one_machine_trains(client, drawn):
@@ -108,3 +84,21 @@ def test_the_manuals_snippets_run(client, readers_folder, monkeypatch):
     names["client"].close()
     assert len((readers_folder / "faces.jsonl").read_text().splitlines()) == 2
     assert haarrier.load("best.xml") == names["trials"][0].model
+
+
+def test_a_file_that_kills_workers_is_singled_out(client, faces, portrait, monkeypatch):
+    class Trap(WorkerPlugin):
+        def setup(self, worker):
+            from haarrier._search import Search
+
+            files = Search.files
+            Search.files = lambda search, paths: os._exit(1) if "/bomb.jpg" in paths else files(search, paths)
+
+    # Two die, for the batch and for the file. Dask may not restart them, so a third is there.
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
+    client.cluster.scale(3)
+    client.wait_for_workers(3, timeout=120)
+    client.register_plugin(Trap())
+    results = list(haarrier.dask.detect_all(faces, [portrait, "/bomb.jpg", portrait], client=client))
+    assert "died" in str(results[1].error)
+    assert results[0] == results[2] == faces.detect(portrait)
