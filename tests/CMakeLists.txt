@@ -6,13 +6,15 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 # Tests spend their time in the library; optimising them only slows the build.
-add_compile_options(-O1)
+add_compile_options($<IF:$<BOOL:${HAARRIER_SANITIZE}>,-O0,-O1>)
 
 haarrier_sources(sources support)
 add_library(haarrier_test_support STATIC ${sources})
 target_include_directories(haarrier_test_support PUBLIC .)
 target_compile_definitions(haarrier_test_support PRIVATE HAARRIER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(haarrier_test_support PUBLIC haarrier haarrier_internal GTest::gmock_main)
+
+add_custom_target(test_programs)
 
 # One test program for the given folders.
 function(haarrier_test name)
@@ -21,6 +23,7 @@ function(haarrier_test name)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE haarrier_test_support ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name})
+  add_dependencies(test_programs ${name})
 endfunction()
 
 haarrier_test(detector_tests FOLDERS base image model detect)

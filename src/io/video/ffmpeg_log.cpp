@@ -1,5 +1,7 @@
 #include "io/video/ffmpeg_log.h"
 
+#include <algorithm>
+
 #include "io/text.h"
 
 namespace haarrier {
@@ -73,7 +75,8 @@ void FfmpegLog::read_frame(std::string_view line) {
   is_yuv_ = holds(format, {"yu", "uy", "yv", "nv", "p01", "p21"});
   coding.is_limited = is_yuv_ && !format.starts_with("yuvj");
   const auto [width, height] = pair_in(field(line, " s:"));
-  size = {static_cast<int>(width), static_cast<int>(height)};
+  const auto side = [](double length) { return static_cast<int>(std::clamp(length, 0.0, 1e9)); };
+  size = {side(width), side(height)};
   pixel_aspect = ratio_in(field(line, " sar:"), 1);
 }
 
