@@ -67,6 +67,10 @@ void rgb_to_gray(const uint8_t* rgb, size_t count, uint8_t* gray) {
   HAARRIER_KERNEL(gray_row)(rgb, 3, 1, count, gray);
 }
 
+void bgr_to_gray(const uint8_t* bgr, int pixel_bytes, size_t count, uint8_t* gray) {
+  HAARRIER_KERNEL(gray_row)(bgr + 2, pixel_bytes, -1, count, gray);
+}
+
 GrayImage copy_as_gray(const ColorView& image) {
   const ColorView in = red_first(image);
   GrayImage gray({in.width, in.height});

@@ -4,34 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "haarrier/error.h"
+#include "io/annotations/writers.h"
 
 namespace haarrier {
 namespace {
-
-std::string in_quotes(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
-
-// A spreadsheet would run a cell that starts like a formula. As this one is a path, "./" disarms it and
-// leaves its meaning.
-std::string csv_path(std::string path) {
-  if (path.find_first_of("=+-@\t\r") == 0) path.insert(0, "./");
-  return path.find_first_of(",;\"\r\n\t") == std::string::npos ? path : in_quotes(path);
-}
-
-std::string info_path(std::string path) {
-  if (path.find_first_of("\r\n") != std::string::npos) {
-    throw Error(path, "an info file cannot hold a name with a line break",
-                "rename the image, or use --format jsonl");
-  }
-  if (path.starts_with('#')) path.insert(0, "./");
-  return path.find_first_of(" \t") == std::string::npos || path.find('"') != std::string::npos
-             ? path
-             : '"' + path + '"';
-}
 
 using Json = nlohmann::ordered_json;
 
@@ -81,13 +57,13 @@ std::string csv_rows(const DetectionStyle& style, const Picture& picture,
   std::string text;
   for (size_t i = 0; i < objects.size(); ++i) {
     const auto add_row = [&](const Detection& d, const std::string& part) {
-      text += fmt::format("{},{},{},{},{},{:.6f},{}", csv_path(picture.name), d.box.x, d.box.y, d.box.width,
+      text += fmt::format("{},{},{},{},{},{:.6f},{}", csv_name(picture.name), d.box.x, d.box.y, d.box.width,
                           d.box.height, d.score, d.neighbors);
       if (style.with_angle) text += fmt::format(",{}", d.angle);
       if (style.with_frames)
         text += picture.frame ? fmt::format(",{},{:.6f}", *picture.frame, picture.time) : ",,";
       if (style.with_ids) text += objects[i].id > 0 ? fmt::format(",{}", objects[i].id) : ",";
-      if (!style.part_names.empty()) text += fmt::format(",{},{}", i + 1, csv_path(part));
+      if (!style.part_names.empty()) text += fmt::format(",{},{}", i + 1, csv_name(part));
       text += '\n';
     };
     add_row(objects[i], "");
@@ -98,7 +74,7 @@ std::string csv_rows(const DetectionStyle& style, const Picture& picture,
 
 std::string info_line(const Picture& picture, std::span<const DetectedObject> objects) {
   const std::string name = picture.frame ? fmt::format("{}#{}", picture.name, *picture.frame) : picture.name;
-  std::string text = fmt::format("{} {}", info_path(name), objects.size());
+  std::string text = fmt::format("{} {}", info_name(name), objects.size());
   for (const DetectedObject& d : objects)
     text += fmt::format(" {} {} {} {}", d.box.x, d.box.y, d.box.width, d.box.height);
   return text + '\n';

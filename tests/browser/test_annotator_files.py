@@ -77,8 +77,7 @@ def test_another_format_is_loaded_and_left_alone(annotate, haarrier, tmp_path):
     server.kill()
     server.start()
     assert server.photos()["00.jpg"]["objects"] == []
-    data = folder / "annotations.json"
-    subprocess.run([haarrier, "convert", data, tmp_path / "read.txt", "--to", "info"], check=True)
+    subprocess.run([haarrier, "convert", folder, tmp_path / "read.txt", "--to", "info"], check=True)
     lines = (tmp_path / "read.txt").read_text().splitlines()
     assert sorted(lines) == ["photos/00.jpg 0", "photos/01.jpg 1 1 2 30 40"]
 

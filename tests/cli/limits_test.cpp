@@ -77,8 +77,11 @@ TEST_F(Limits, HoldOnWhatGzipPromises) {
 
 TEST_F(Limits, HoldOnPixels) {
   expect_refusal({"detect", "face", folder.write("huge.pgm", "P5 100000 100000 255 x")}, "limit of");
-  // Within the limit, but the file cannot hold so many.
-  expect_refusal({"detect", "face", folder.write("short.pgm", "P5 30000 30000 255 x")}, "cut off");
+  // Within the limit, but not within the cap. The batch goes on.
+  const test::CommandResult batch =
+      run({"detect", "face", folder.write("short.pgm", "P5 30000 30000 255 x"), "small.png"});
+  EXPECT_THAT(batch.err, HasSubstr(test::kIsSanitized ? "cut off" : "short.pgm: there is not enough memory"));
+  EXPECT_THAT(batch.out, HasSubstr("small.png: 0 found"));
 }
 
 TEST_F(Limits, HoldOnNesting) {

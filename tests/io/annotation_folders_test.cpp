@@ -43,6 +43,22 @@ TEST_F(AnnotationFolders, OnlyAnAnnotationMakesAPhotoABackground) {
   EXPECT_ERROR(read("pets/images"), "their annotations seem to be in");
 }
 
+TEST_F(AnnotationFolders, ADeletedImagesBoxesDoNotPassToItsNamesake) {
+  for (const char* name : {"set/a.png", "set/day/a.png", "set/old/day/other.png"}) add_image(name);
+  EXPECT_ERROR(read_annotations(dir.write("set/list.txt", "old/day/a.png 1 10 20 30 40")),
+               "cannot find old/day/a.png");
+  EXPECT_ERROR(read_annotations(dir.write("set/list.json", coco("old/a.png"))), "cannot find old/a.png");
+}
+
+TEST_F(AnnotationFolders, OnlyOurOwnAnnotationsJsonStandsForItsFolder) {
+  add_image("set/a.png");
+  dir.write("set/a.xml", voc("a.png", "dog"));
+  const fs::path file = dir.write("set/annotations.json", coco("a.png"));
+  EXPECT_ERROR(read_annotations(dir / "set"), "more than one set");
+  write_annotations(read_annotations(file), file, AnnotationFormat::coco);
+  EXPECT_EQ(read_annotations(dir / "set").format, "COCO");
+}
+
 TEST_F(AnnotationFolders, EachLayoutKeepsItsTestPartApart) {
   for (const std::string part : {"train", "val", "test"}) {
     for (const std::string& folder :

@@ -180,7 +180,7 @@ void find_nearby_images(ListFile& list, FolderIndex& index, std::span<const std:
   Tally strays;
   for (ListEntry& entry : list.entries) {
     if (!is_unplaced(entry)) continue;
-    settle(entry, nearby.find_anywhere(entry, wider));
+    if (!finder.names_a_present_folder(entry)) settle(entry, nearby.find_anywhere(entry, wider));
     if (!entry.path.empty()) strays.add(entry.path);
     if (!is_unplaced(entry)) continue;
     const std::string name =

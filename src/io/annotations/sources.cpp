@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <unordered_set>
 
 #include "haarrier/error.h"
 #include "io/annotations/dividing.h"
 #include "io/annotations/nearby_images.h"
 #include "io/annotations/survey.h"
+#include "io/annotations/writers.h"
 #include "io/file.h"
 #include "io/image/header.h"
 #include "io/lists/list_text.h"
@@ -120,6 +122,18 @@ void refuse_rivals(const std::vector<Source>& sources, const std::string& root) 
               "name the one that you mean");
 }
 
+/// The annotator saves there all that it found in the folder, and leaves the other files as they were.
+void prefer_annotators_file(Survey& survey, std::vector<std::string>& notes) {
+  const std::string file = joined(survey.root, "annotations.json");
+  const auto is_it = [&](const Source& one) { return one.kind == Kind::coco && one.files[0] == file; };
+  const auto is_held_out = [](const Source& one) { return one.part > SetPart::train; };
+  if (std::ranges::none_of(survey.annotations, is_it) || std::ranges::any_of(survey.annotations, is_held_out))
+    return;
+  if (!mentions(MappedFile(file).bytes().substr(0, 200), kOwnCocoMark)) return;
+  if (std::erase_if(survey.annotations, std::not_fn(is_it)) > 0)
+    notes.push_back(file + " is read, and the folder's other annotations are not");
+}
+
 FolderSources start_with_images(const Survey& survey) {
   FolderSources found;
   for (const Source& images : survey.images) found.image_folders.push_back(images.folder);
@@ -146,6 +160,7 @@ FolderSources find_sources(const std::string& root, const std::string& yaml, Spl
   for (Source& source : survey.annotations) source.yaml = yaml;
   divide_by_yaml(survey, yaml.empty() ? joined(root, "data.yaml") : yaml);
   found.lists = divide_by_lists(survey);
+  prefer_annotators_file(survey, found.notes);
 
   const bool are_crops = survey.annotations.empty();
   if (are_crops) {

@@ -26,6 +26,10 @@ std::string anchored(const std::string& name) {
   return name.find_first_of("#=+-@'\"<{[% \t\r") == 0 ? "./" + name : name;
 }
 
+}  // namespace
+
+std::string csv_name(const std::string& name) { return text_cell(anchored(name)); }
+
 std::string info_name(const std::string& name) {
   if (std::ranges::none_of(name, is_space)) return anchored(name);
   for (const char quote : {'"', '\''}) {
@@ -37,8 +41,6 @@ std::string info_name(const std::string& name) {
   throw Error(name, "an info file cannot hold a name with a line break, or with both kinds of quotes",
               "rename the image, or choose another format");
 }
-
-}  // namespace
 
 LabelNames::LabelNames(std::span<const LabelledImage> images)
     : has_labels_(any_object(images, [](const LabelledBox& object) { return !object.label.empty(); })) {
@@ -84,7 +86,7 @@ std::string csv_text(std::span<const LabelledImage> images, std::span<const std:
   const auto out = std::back_inserter(text);
   for (size_t i = 0; i < images.size(); ++i) {
     const std::string start =
-        fmt::format("{},{},{}", text_cell(anchored(names[i])), images[i].size.width, images[i].size.height);
+        fmt::format("{},{},{}", csv_name(names[i]), images[i].size.width, images[i].size.height);
     if (images[i].objects.empty()) text += start + std::string(5 + has_ignore + has_score, ',') + '\n';
     for (const auto& [box, label, ignore, score] : images[i].objects) {
       fmt::format_to(out, "{},{},{:.12g},{:.12g},{:.12g},{:.12g}", start, text_cell(label), box.x, box.y,
@@ -99,7 +101,8 @@ std::string csv_text(std::span<const LabelledImage> images, std::span<const std:
 
 std::string coco_text(std::span<const LabelledImage> images, std::span<const std::string> names) {
   const LabelNames labels(images);
-  std::string text = R"({"info": {}, "licenses": [], "categories": [)";
+  std::string text =
+      fmt::format(R"({{"info": {{"description": "{}"}}, "licenses": [], "categories": [)", kOwnCocoMark);
   const auto out = std::back_inserter(text);
   const auto start_record = [&](size_t id) {
     fmt::format_to(out, "{}\n{{\"id\": {}, ", id > 1 ? "," : "", id);

@@ -25,6 +25,13 @@ class LabelNames {
   std::vector<std::string> names_;
 };
 
+/// What the COCO files that we write say of themselves.
+inline constexpr std::string_view kOwnCocoMark = "Written by haarrier";
+
+/// A path as a CSV cell or an info file's first word, which no reader or spreadsheet takes for anything else.
+std::string csv_name(const std::string& name);
+std::string info_name(const std::string& name);
+
 std::string info_text(std::span<const LabelledImage> images, std::span<const std::string> names);
 std::string csv_text(std::span<const LabelledImage> images, std::span<const std::string> names);
 std::string coco_text(std::span<const LabelledImage> images, std::span<const std::string> names);

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "image/color.h"
 #include "io/bytes.h"
 #include "io/image/codec.h"
 
@@ -59,7 +60,11 @@ class BmpReader {
     canvas.start(header());
     for (int y = 0; y < size_.height; ++y) {
       const uint8_t* row = rows + (top_down_ ? y : size_.height - 1 - y) * stride;
-      convert_row(row, has_runs ? 8 : bits_, canvas.begin_row(y, 3));
+      if (canvas.is_gray() && bits_ >= 24 && compression_ == kNone) {
+        bgr_to_gray(row, bits_ / 8, size_.width, canvas.begin_row(y, 1));
+      } else {
+        convert_row(row, has_runs ? 8 : bits_, canvas.begin_row(y, 3));
+      }
       canvas.end_row();
     }
   }

@@ -22,6 +22,7 @@ class Canvas {
   Canvas(int channels, bool takes_luminance, bool takes_alpha = false)
       : channels_(channels), takes_luminance_(takes_luminance), takes_alpha_(takes_alpha) {}
 
+  bool is_gray() const { return channels_ == 1; }
   bool takes_luminance() const { return takes_luminance_; }
   bool takes_alpha() const { return takes_alpha_; }
   const ImageHeader& header() const { return header_; }

@@ -1,5 +1,7 @@
 #include "haarrier/image_file.h"
 
+#include <fmt/core.h>
+
 #include "io/file.h"
 #include "io/image/alpha.h"
 #include "io/image/codec.h"
@@ -14,7 +16,14 @@ namespace fs = std::filesystem;
 
 void decode_file(const fs::path& path, Canvas& canvas) {
   const std::string bytes = read_file(path);
-  naming_file(path.native(), [&] { codec_to_read(bytes).decode(bytes, canvas); });
+  try {
+    naming_file(path.native(), [&] { codec_to_read(bytes).decode(bytes, canvas); });
+  } catch (const std::bad_alloc&) {
+    // One such image must not end a batch.
+    const Size size = canvas.header().size;
+    throw Error(path, fmt::format("there is not enough memory for its {}x{} pixels", size.width, size.height),
+                "check that the file is sound, and shrink it");
+  }
 }
 
 template <int Channels>

@@ -45,8 +45,14 @@ std::optional<fs::path> ImageFinder::find(const ListEntry& entry) {
   for (const fs::path& base : {folder_, fs::path()}) {
     if (const Paths found = match_any_case(base, name); !found.empty()) return choose(found, entry, recased_);
   }
+  if (names_a_present_folder(entry)) return std::nullopt;
   const Paths found = match_tails(name, is_absolute_anywhere(entry.name));
   return found.empty() ? std::nullopt : std::optional(choose(found, entry, rerooted_));
+}
+
+bool ImageFinder::names_a_present_folder(const ListEntry& entry) const {
+  const fs::path folder = portable_path(entry.name).parent_path();
+  return !folder.empty() && !is_absolute_anywhere(entry.name) && exists_quietly(folder_ / folder);
 }
 
 fs::path ImageFinder::expected_path(const ListEntry& entry) const {

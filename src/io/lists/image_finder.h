@@ -22,6 +22,8 @@ class ImageFinder {
   /// Looks beside the list, then in the working directory; then in another letter case; then for the
   /// name's tail beside the list. Empty if nothing matches. Throws Error if two files match equally.
   std::optional<std::filesystem::path> find(const ListEntry& entry);
+  /// If it does, an image that is not there is missing: its namesake elsewhere is another picture.
+  bool names_a_present_folder(const ListEntry& entry) const;
 
   /// The first place that `find` tries.
   std::filesystem::path expected_path(const ListEntry& entry) const;
