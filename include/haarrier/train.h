@@ -106,6 +106,7 @@ struct TrainSummary {
 struct Trained {
   Cascade cascade;
   TrainSummary summary;
+  Dataset data;  ///< After training from TrainingFiles, the images that it used: for training_report.
 };
 
 /// Learns to find the scenes' boxes and nothing else in them. Throws Error if there is nothing to learn from.

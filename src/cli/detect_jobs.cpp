@@ -5,10 +5,10 @@
 #include <set>
 
 #include "cli/console.h"
-#include "cli/input_guard.h"
 #include "io/file.h"
 #include "io/folders.h"
 #include "io/image/folder.h"
+#include "io/input_guard.h"
 #include "io/lists/image_list.h"
 #include "io/text.h"
 #include "io/video/source.h"

@@ -7,10 +7,11 @@
 #include "cli/common_flags.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/report_flags.h"
 #include "haarrier/cascade_file.h"
+#include "haarrier/report.h"
 #include "io/file.h"
 #include "io/text.h"
-#include "report/summaries.h"
 
 namespace haarrier::cli {
 namespace {
@@ -21,6 +22,7 @@ struct TrainArguments {
   TrainingFiles files;
   fs::path output;
   TrainOptions options;
+  ReportFile report;
 };
 
 // "512M", "1.5 GB" or "2GiB". A bare number is in megabytes, as in OpenCV's tools.
@@ -48,6 +50,7 @@ fs::path interrupted_name(const fs::path& output) {
 int run_train(TrainArguments& arguments) {
   const fs::path& output = arguments.output;
   check_cascade_destination(output);
+  arguments.report.check();
   // A model made in haste never takes the place of an earlier one.
   const fs::path hasty_output = is_file(output) ? interrupted_name(output) : output;
   const auto place_of = [&](const Trained& trained) {
@@ -55,7 +58,7 @@ int run_train(TrainArguments& arguments) {
   };
   TrainOptions& options = arguments.options;
   options.checkpoint = output.native() + ".checkpoint";
-  arguments.files.outputs = {output, hasty_output, options.checkpoint};
+  arguments.files.outputs = {output, hasty_output, options.checkpoint, arguments.report.path()};
   options.on_trained = [&](const Trained& trained) { save_cascade(trained.cascade, place_of(trained)); };
   const DeferredInterrupt interrupt;
   options.should_stop = DeferredInterrupt::has_come;
@@ -70,7 +73,11 @@ int run_train(TrainArguments& arguments) {
     return DeferredInterrupt::kStatus;
   }
   print_result(describe(trained) + fmt::format("Wrote {}\n", place_of(trained).native()));
-  if (!trained.summary.stopped_early) return 0;
+  if (!trained.summary.stopped_early) {
+    if (arguments.report.is_wanted())
+      arguments.report.write(training_report(trained, trained.data, {output.filename(), options.threads}));
+    return 0;
+  }
   if (hasty_output != output)
     print_notes({{fmt::format("the earlier {} is left as it was", output.native())}});
   if (is_file(options.checkpoint)) print_notes({{"to go on from here, run the same command again"}});
@@ -114,9 +121,15 @@ void declare_train(Command& command) {
   command.add_parsed(
       "--memory", "SIZE", [&](const std::string& text) { options.memory = read_memory(text); },
       "The most to use, such as 500M or 4G (default: half of the machine's or container's)");
+  arguments.report.declare(command, "the stages, the doubtful boxes and what to do next");
   add_seed(command, options.seed);
   add_threads(command, options.threads);
-  command.check = [&] { options.validate(); };
+  command.check = [&] {
+    options.validate();
+    if (fs::weakly_canonical(fs::current_path() / arguments.report.path()) ==
+        fs::weakly_canonical(fs::current_path() / arguments.output))
+      refuse_call("--report and --output name the same file");
+  };
   command.run = [&] { return run_train(arguments); };
 }
 

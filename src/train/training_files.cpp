@@ -135,7 +135,9 @@ Trained train(const TrainingFiles& files, const TrainOptions& options) {
     material.name = files.data;
     material.picture = inputs.picture.gray;
     if (inputs.picture.alpha) material.alpha = *inputs.picture.alpha;
-    return train_on(std::move(material), options, pulse);
+    Trained trained = train_on(std::move(material), options, pulse);
+    trained.data = std::move(inputs.dataset);
+    return trained;
   });
 }
 

@@ -17,6 +17,10 @@ PAGES = {
     "data.html": (["inspect", "<i>.csv"], ["<i>.csv", IMAGE, LABEL, OTHER_LABEL]),
     "eval.html": (["eval", MODEL, "<i>.csv", "--label", LABEL], [MODEL, IMAGE, LABEL]),
     "compare.html": (["eval", MODEL, "face", "<i>.csv", "--label", LABEL], [MODEL, IMAGE, LABEL]),
+    "train.html": (
+        ["train", "<i>.csv", "--label", LABEL, "--effort", "fast", "--stages", "2", "-o", "t.xml"],
+        [IMAGE],
+    ),
 }
 
 ALL_PICTURES_DECODE = """async () => {

@@ -53,7 +53,7 @@ def test_the_tutorial_ends_with_a_live_detector(haarrier, tmp_path):
         else:
             subprocess.run(command, shell=True, check=True, **options)
 
-    for result in ("test.html", "marked/3.jpg", "marked.mp4"):
+    for result in ("train.html", "test.html", "marked/3.jpg", "marked.mp4"):
         assert (tmp_path / result).stat().st_size > 1000
     frames = [json.loads(line) for line in (tmp_path / "signs.jsonl").read_text().splitlines()]
     assert len(frames) == 25
