@@ -45,6 +45,8 @@ add_library(haarrier_internal INTERFACE)
 target_include_directories(haarrier_internal INTERFACE src)
 target_include_directories(haarrier_internal SYSTEM INTERFACE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(haarrier_internal INTERFACE ${HAARRIER_FMT} Threads::Threads)
+# Highway's assertions come on in debug builds, and would need its library.
+target_compile_definitions(haarrier_internal INTERFACE HWY_IS_DEBUG_BUILD=0)
 
 haarrier_sources(sources src/base src/image src/model src/detect)
 add_library(haarrier STATIC ${sources})

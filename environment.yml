@@ -13,7 +13,7 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
-  - fmt=9
+  - fmt
   - libdeflate
   - libevent
   - libexif

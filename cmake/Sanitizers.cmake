@@ -6,8 +6,6 @@ if(HAARRIER_SANITIZE)
   # Quoted, as the value holds commas. The library's assertions catch what stays within an allocation.
   add_compile_options("-fsanitize=${HAARRIER_SANITIZE}" -fno-sanitize-recover=all -O1 -g1 -D_GLIBCXX_ASSERTIONS)
   add_link_options("-fsanitize=${HAARRIER_SANITIZE}")
-  # Highway's own assertions come on, and report through its library.
-  link_libraries(hwy)
 endif()
 if(HAARRIER_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -6,7 +6,7 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 # Tests spend their time in the library; optimising them only slows the build.
-add_compile_options($<IF:$<BOOL:${HAARRIER_SANITIZE}>,-O0,-O1>)
+add_compile_options(-O1)
 
 haarrier_sources(sources support)
 add_library(haarrier_test_support STATIC ${sources})
@@ -22,6 +22,9 @@ function(haarrier_test name)
   haarrier_sources(sources ${arg_FOLDERS})
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE haarrier_test_support ${arg_LIBRARIES})
+  if(HAARRIER_SANITIZE)
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
   add_dependencies(test_programs ${name})
 endfunction()

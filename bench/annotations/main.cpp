@@ -1,5 +1,5 @@
 // Reads a data set once, and prints its number of boxes and the seconds that took. compare.py runs it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <ctime>

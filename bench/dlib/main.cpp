@@ -1,7 +1,7 @@
 // Times one of our models beside dlib's HOG detector, from the same smallest size and on one thread.
 #include <dlib/image_processing.h>
 #include <dlib/svm_threaded.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "../timing.h"
 #include "haarrier/haarrier.h"

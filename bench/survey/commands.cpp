@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "haarrier/image_file.h"
 #include "support/command.h"

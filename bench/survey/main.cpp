@@ -1,5 +1,5 @@
 // Times every feature beside a peer or a floor, on inputs that nothing was tuned to.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,6 +1,6 @@
 #include "survey/table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace haarrier::bench {
 

@@ -1,5 +1,5 @@
 // Runs the same opencv_traincascade commands through OpenCV 3.4 and through haarrier.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 

@@ -1,5 +1,5 @@
 // How much faster tracking is than scanning every frame in full, decoding aside, and how much it keeps.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <set>

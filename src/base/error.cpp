@@ -1,6 +1,6 @@
 #include "haarrier/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,7 @@
 #include "haarrier/simd.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

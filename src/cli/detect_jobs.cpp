@@ -1,6 +1,6 @@
 #include "cli/detect_jobs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

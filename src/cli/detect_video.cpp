@@ -1,6 +1,6 @@
 #include "cli/detect_video.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

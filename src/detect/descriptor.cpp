@@ -1,6 +1,7 @@
 #include "detect/descriptor.h"
 
 #include <cmath>
+#include <memory>
 
 #include "base/kernel.h"
 
@@ -204,8 +205,9 @@ class Describer {
 }  // namespace
 
 void describe_patch(const Refiner& refiner, const uint8_t* patch, uint8_t* out) {
-  thread_local Describer describer;
-  describer.describe(refiner, patch, out);
+  // Behind a pointer, or in a shared library GCC looks up the thread's storage again for each member.
+  thread_local const auto describer = std::make_unique<Describer>();
+  describer->describe(refiner, patch, out);
 }
 
 }  // namespace haarrier::HWY_NAMESPACE

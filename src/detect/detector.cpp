@@ -1,6 +1,6 @@
 #include "haarrier/detector.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

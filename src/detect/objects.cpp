@@ -1,6 +1,6 @@
 #include "haarrier/objects.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/parallel.h"
 #include "haarrier/error.h"

@@ -1,6 +1,6 @@
 #include "haarrier/opencv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "detect/pyramid.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

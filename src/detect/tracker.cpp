@@ -1,6 +1,6 @@
 #include "haarrier/tracker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "haarrier/evaluate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/check_all.h"
 #include "detect/scores.h"

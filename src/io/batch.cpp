@@ -1,6 +1,6 @@
 #include "haarrier/batch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "model/feature_pool.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

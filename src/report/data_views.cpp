@@ -1,6 +1,6 @@
 #include "report/data_views.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

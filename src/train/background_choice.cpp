@@ -1,6 +1,6 @@
 #include "train/background_choice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

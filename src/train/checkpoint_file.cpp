@@ -1,6 +1,6 @@
 #include "train/checkpoint_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/file.h"
 

@@ -1,6 +1,6 @@
 #include "train/checkpoint_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "haarrier/train.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "haarrier/error.h"
 #include "model/feature_pool.h"

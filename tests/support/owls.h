@@ -1,5 +1,5 @@
 #pragma once
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "haarrier/image_file.h"
 #include "image/resize.h"

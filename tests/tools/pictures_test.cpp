@@ -1,5 +1,5 @@
 // createsamples, performance and visualisation.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <opencv2/imgcodecs.hpp>
 

@@ -1,6 +1,6 @@
 #include "workbench.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "haarrier/image_file.h"
 #include "io/text.h"

@@ -1,6 +1,6 @@
 #include "cli/annotate/album.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

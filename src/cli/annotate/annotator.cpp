@@ -1,6 +1,6 @@
 #include "cli/annotate/annotator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "cli/annotate/choose_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/annotations/survey.h"
 #include "io/file.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/console.h"
 #include "cli/tools/sample_job.h"

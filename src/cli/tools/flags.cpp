@@ -1,6 +1,7 @@
 #include "cli/tools/flags.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/check_all.h"
 #include "base/stopwatch.h"

@@ -1,6 +1,7 @@
 #include "cli/tools/run_record.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 #include <sstream>

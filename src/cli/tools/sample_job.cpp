@@ -1,6 +1,6 @@
 #include "cli/tools/sample_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/console.h"
 #include "io/file.h"

@@ -1,5 +1,5 @@
 // The mode of createsamples that pastes the object into whole backgrounds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/check_all.h"
 #include "cli/console.h"

@@ -1,6 +1,6 @@
 #include "cli/tools/training_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The modes of createsamples that write or show a .vec.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "io/annotations/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

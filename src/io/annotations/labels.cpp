@@ -1,6 +1,7 @@
 #include "io/annotations/labels.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

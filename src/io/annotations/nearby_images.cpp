@@ -1,6 +1,6 @@
 #include "io/annotations/nearby_images.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "io/annotations/parts.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/annotations/read_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/parallel.h"
 #include "io/annotations/parsers.h"

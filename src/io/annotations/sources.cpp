@@ -1,6 +1,7 @@
 #include "io/annotations/sources.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

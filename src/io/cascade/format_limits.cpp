@@ -1,6 +1,6 @@
 #include "io/cascade/format_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

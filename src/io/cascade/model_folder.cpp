@@ -1,6 +1,6 @@
 #include "io/cascade/model_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "io/cascade/nodes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/text.h"
 

@@ -1,6 +1,6 @@
 #include "io/cascade/stage_directory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

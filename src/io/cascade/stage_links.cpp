@@ -1,6 +1,6 @@
 #include "io/cascade/stage_links.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

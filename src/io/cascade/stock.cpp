@@ -1,6 +1,7 @@
 #include "io/cascade/stock.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "haarrier/image_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/file.h"
 #include "io/image/alpha.h"

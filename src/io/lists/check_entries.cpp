@@ -1,6 +1,6 @@
 #include "io/lists/check_entries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "io/lists/frames.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "io/lists/image_finder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/lists/list_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/lists/list_file.h"
 #include "io/text.h"

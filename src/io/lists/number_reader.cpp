@@ -1,6 +1,6 @@
 #include "io/lists/number_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

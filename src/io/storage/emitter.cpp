@@ -1,6 +1,6 @@
 #include "io/storage/emitter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

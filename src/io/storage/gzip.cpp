@@ -1,6 +1,6 @@
 #include "io/storage/gzip.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "io/video/source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 
