@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "detect/group_opencv.h"
 #include "haarrier/cascade_file.h"
+#include "haarrier/objects.h"
 #include "oracle/opencv.h"
 #include "survey/rows.h"
 
@@ -83,6 +84,18 @@ void race_rotation(const Material& material, Table& table) {
              [&] { rivals.ours.detect(photo, {.rotate = 30, .threads = 1}); });
 }
 
+void race_parts(const Material& material, Table& table) {
+  Rivals faces("frontalface_default");
+  Rivals eyes("eye");
+  const GrayImage photo = to_gray(material.collage(kVga));
+  const ObjectSearch search{faces.ours, kExact, {{eyes.ours}}};
+  const auto nested = [&] {
+    for (const Detection& face : oracle::detect(faces.theirs, photo, kExact))
+      oracle::detect(eyes.theirs, GrayView(photo).crop(face.box), kExact);
+  };
+  table.race("C++: eyes inside faces", kOpenCvDetection, nested, [&] { search.find(photo); });
+}
+
 void race_grouping(Table& table, int count) {
   Random random(2);
   std::vector<Detection> windows;
@@ -111,6 +124,7 @@ void race_detection(const Material& material, Table& table) {
   race_shapes(material, table, "Haar", "frontalface_default");
   race_shapes(material, table, "LBP", "lbpcascade_frontalface");
   race_rotation(material, table);
+  race_parts(material, table);
   for (const int count : {50, 500, 10000}) race_grouping(table, count);
 }
 

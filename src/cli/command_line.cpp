@@ -30,8 +30,7 @@ constexpr Entry kCommands[] = {
     {"eval", "Measure a detector on annotated images", "cat.xml test.txt --report eval.html", declare_eval},
     {"inspect", "Show a model's or a data set's facts and problems", "dataset/ --report data.html",
      declare_inspect},
-    {"convert", "Write a cascade in another format, if that keeps its meaning", "old.xml new.json.gz",
-     declare_convert},
+    {"convert", "Write a cascade or a data set in another format", "old.xml new.json.gz", declare_convert},
     {"completions", "Print a script with which a shell completes these commands",
      "bash > ~/.local/share/bash-completion/completions/haarrier", declare_completions},
 };

@@ -45,6 +45,8 @@ def test_the_manuals_project_runs(prefix, readers_folder):
     (readers_folder / "main.cpp").write_text(snippets("cpp.md", "cpp")[0])
     printed = run(build(readers_folder, readers_folder / "build", prefix) / "app")
     assert re.match(r"AP [01].*\nface at", printed)
+    for name in "eval.html", "marked.mp4":
+        assert (readers_folder / name).stat().st_size > 1000
 
 
 def test_the_headers_show_no_dependency(prefix):

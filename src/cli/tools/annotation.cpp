@@ -12,7 +12,8 @@ void run_annotation(const Words& words) {
   int port = 0;
   Flags flags(
       "opencv_annotation --images=FOLDER --annotations=FILE\nServes a page on which to draw boxes, and saves "
-      "them as an info file.");
+      "them as an info file.",
+      "opencv_annotation --images=pos --annotations=pos.txt");
   flags.text("images", images, "The folder of photos");
   flags.alias("i");
   flags.text("annotations", annotations, "The info file, which is continued if it exists");

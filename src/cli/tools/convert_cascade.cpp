@@ -26,7 +26,8 @@ void run_convert_cascade(const Words& words) {
   Words files;
   Flags flags(
       "convert_cascade --size=WxH INPUT OUTPUT.xml\nWrites a directory of stages, or any Haar cascade, in "
-      "the old XML format.");
+      "the old XML format.",
+      "convert_cascade --size=24x24 stages cascade.xml");
   flags.text("size", size, "The window that the directory was trained with");
   flags.operands(files);
   if (!flags.parse(words)) return;

@@ -69,7 +69,8 @@ void run_createsamples(const Words& words) {
       "  -img -bg -info     test images, and their info file\n"
       "  -info -vec         crops of an info file's boxes, to a .vec\n"
       "  -merge ... -vec    several .vec files, to one\n"
-      "  -vec               a picture of a .vec's samples");
+      "  -vec               a picture of a .vec's samples",
+      "opencv_createsamples -info train.txt -vec pos.vec -w 30 -h 30");
   add_flags(flags, job, show_scale, seed);
   if (!flags.parse(words)) return;
   job.options.seed = seed;

@@ -239,7 +239,7 @@ void Flags::print_usage() const {
     const std::string alias = flag.alias.empty() ? "" : fmt::format(", -{}", flag.alias);
     text += fmt::format("  {:32} {}\n", fmt::format("-{}{} {}", flag.name, alias, flag.shown), flag.help);
   }
-  print_result(text);
+  print_result(text + "\nExample:\n  " + example_ + "\n");
 }
 
 }  // namespace haarrier::cli

@@ -34,7 +34,7 @@ std::string_view name_of(T value, const Named<T> (&names)[N]) {
 class Flags {
  public:
   /// `usage` is the call without its flags, and what it does.
-  explicit Flags(std::string usage) : usage_(std::move(usage)) {}
+  Flags(std::string usage, std::string example) : usage_(std::move(usage)), example_(std::move(example)) {}
 
   void text(std::string_view name, std::string& value, std::string_view help);
   void integer(std::string_view name, int& value, int least, int most, std::string_view help);
@@ -81,6 +81,7 @@ class Flags {
   void print_usage() const;
 
   std::string usage_;
+  std::string example_;
   std::vector<Flag> flags_;
   std::set<std::string_view> given_;
   Words* operands_ = nullptr;

@@ -159,7 +159,8 @@ void run_haartraining(const Words& words) {
   Settings settings;
   Flags flags(
       "opencv_haartraining -data FOLDER -vec FILE -bg LIST [FLAG]...\nTrains a folder of stages, and "
-      "FOLDER.xml beside it.");
+      "FOLDER.xml beside it.",
+      "opencv_haartraining -data logo -vec pos.vec -bg bg.txt -w 36 -h 36");
   add_flags(flags, settings);
   if (!flags.parse(words)) return;
   flags.require({"data", "vec", "bg"});

@@ -87,7 +87,8 @@ void run_performance(const Words& words) {
   Settings settings;
   Flags flags(
       "opencv_performance -data CASCADE -info FILE [FLAG]...\nCounts hits, misses and false alarms in "
-      "annotated images.");
+      "annotated images.",
+      "opencv_performance -data cascade.xml -info test/info.txt");
   flags.text("data", settings.data, "A cascade file or a directory of stages");
   flags.text("info", settings.info, "The images and their boxes");
   flags.real("maxSizeDiff", settings.tolerance.size, 1, INT_MAX,

@@ -210,7 +210,8 @@ class Console : public TrainingConsole {
 
 void run_traincascade(const Words& words) {
   Settings settings;
-  Flags flags("opencv_traincascade -data FOLDER -vec FILE -bg LIST [FLAG]...\nTrains FOLDER/cascade.xml.");
+  Flags flags("opencv_traincascade -data FOLDER -vec FILE -bg LIST [FLAG]...\nTrains FOLDER/cascade.xml.",
+              "opencv_traincascade -data out -vec pos.vec -bg bg.txt -numPos 900 -numNeg 2000 -w 30 -h 30");
   add_flags(flags, settings);
   if (!flags.parse(words)) return;
   flags.require({"data", "vec", "bg"});

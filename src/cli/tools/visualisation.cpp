@@ -27,7 +27,8 @@ void run_visualisation(const Words& words) {
   int threads = 0;
   Flags flags(
       "opencv_visualisation --model=CASCADE --image=FILE [--data=FOLDER]\nDraws each stage's features over a "
-      "picture of the object.");
+      "picture of the object.",
+      "opencv_visualisation --model=cascade.xml --image=object.png --data=pictures");
   flags.text("model", model, "A cascade");
   flags.alias("m");
   flags.text("image", image, "A picture of the object, as large as the window");
