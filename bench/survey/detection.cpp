@@ -88,7 +88,7 @@ void race_parts(const Material& material, Table& table) {
   Rivals faces("frontalface_default");
   Rivals eyes("eye");
   const GrayImage photo = to_gray(material.collage(kVga));
-  const ObjectSearch search{faces.ours, kExact, {{eyes.ours}}};
+  const ObjectSearch search{faces.ours, kExact, {{"eye", eyes.ours}}};
   const auto nested = [&] {
     for (const Detection& face : oracle::detect(faces.theirs, photo, kExact))
       oracle::detect(eyes.theirs, GrayView(photo).crop(face.box), kExact);
