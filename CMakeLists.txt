@@ -72,6 +72,7 @@ if(NOT HAARRIER_DETECTOR_ONLY)
   include(cmake/Tools.cmake)
 endif()
 
+haarrier_lighten_kernels(haarrier)
 include(cmake/Install.cmake)
 if(HAARRIER_PYTHON)
   add_subdirectory(python)

@@ -10,3 +10,20 @@ endif()
 if(HAARRIER_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
+
+# Checks on the stack and on references force each vector out of its register, which makes training too slow to
+# test. Kernels keep those on the buffers that they read and write, and on arithmetic.
+function(haarrier_lighten_kernels target)
+  if(NOT HAARRIER_SANITIZE MATCHES address OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    return()
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "/src/")
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} is_kernel REGEX "foreach_target" LIMIT_COUNT 1)
+    if(is_kernel)
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS
+                                  "-O2;--param=asan-stack=0;-fno-sanitize=null,alignment,pointer-overflow,object-size")
+    endif()
+  endforeach()
+endfunction()
