@@ -5,7 +5,9 @@ CMAKE_FLAGS ?=
 SECONDS_EACH ?= 600
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS)
 WITH_PYTHON = -DHAARRIER_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python"
-THREADED_TESTS = ParallelFor.*:*Thread*:Tracker.*:Video.*:*InABatch*:SharedFormats.*-*ForkedChild
+# Under a sanitizer each of these takes minutes. Shorter trainings and scans run the same code.
+SLOWEST_TESTS = *RealData*:RealCascades.*:Training.*:LogoTutorial.*:Survival.Neither*:Command.TrainsOn*
+THREADED_TESTS = ParallelFor.*:*Thread*:Tracker.*:Video.*:*InABatch*:SharedFormats.*-*ForkedChild:$(SLOWEST_TESTS)
 comma := ,
 MAKEFLAGS += --no-print-directory
 
@@ -66,7 +68,7 @@ test-aarch64:
 test-sanitizers:
 	@scripts/setup build test
 	$(call build,build-sanitizers,-DHAARRIER_SANITIZE=address$(comma)undefined -DHAARRIER_TESTS=ON,test_programs)
-	GTEST_FILTER='-*RealData*' $(CTEST) --test-dir build-sanitizers
+	GTEST_FILTER='-$(SLOWEST_TESTS)' $(CTEST) --test-dir build-sanitizers
 
 # Older ThreadSanitizers cannot live with the address randomisation of newer kernels.
 test-threads:
