@@ -99,6 +99,7 @@ void WindowFollower::prepare(int interval, std::span<const Box> expected) {
 // One that has a refiner is lenient already.
 const PreparedCascade& WindowFollower::scout_for(const PreparedCascade& prepared,
                                                  const DetectOptions& options) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the detector owns it.
   if (has_refiner(prepared.cascade, options) || prepared.branches) return prepared;
   if (!scout_) {
     Cascade shorter = prepared.cascade;
@@ -172,6 +173,7 @@ void WindowFollower::find(const PreparedCascade& prepared, GrayView image, const
   } else {
     if (interval_ > 1) sweep(prepared, image, options);
     std::vector<Box> places;
+    places.reserve(leads_.size());
     for (const Lead& lead : leads_) places.push_back(lead.place.box());
     const std::vector<Window> windows =
         follow(scan, expected_, places, windows_of_plain_object(cascade, options));

@@ -104,6 +104,7 @@ ImageReview judge(int index, const AnnotatedImage& image, std::vector<Detection>
   ImageReview result{.was_read = true};
   const std::vector<int> partners = pair_up(image.boxes, found, kMinIou, image.ignored);
   std::vector<Suspect> boxes;
+  boxes.reserve(image.boxes.size());
   for (const Box& box : image.boxes) boxes.push_back({index, box});
   std::vector<bool> is_found(boxes.size());
   std::vector<Detection> strays;

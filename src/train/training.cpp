@@ -185,6 +185,7 @@ class Training {
 
   void validate() {
     std::vector<LazyScene> scenes;
+    scenes.reserve(holdout_.validation.size());
     for (const LazyScene* scene : holdout_.validation)
       scenes.push_back(is_crop(*scene) ? stage_crop(*scene, random_.fork(4).fork(scenes.size())) : *scene);
     if (pulse_.is_stopping()) thin_out_for_haste(trained_, scenes);

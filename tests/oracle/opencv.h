@@ -23,6 +23,7 @@ inline std::vector<Detection> detect(cv::CascadeClassifier& classifier, GrayView
       to_mat(image), boxes, counts, options.scale_factor, options.min_neighbors.value_or(3), 0,
       {options.min_size.width, options.min_size.height}, {options.max_size.width, options.max_size.height});
   std::vector<Detection> found;
+  found.reserve(boxes.size());
   for (size_t i = 0; i < boxes.size(); ++i) {
     found.push_back(
         {.box = {boxes[i].x, boxes[i].y, boxes[i].width, boxes[i].height}, .neighbors = counts[i]});

@@ -171,6 +171,7 @@ void Flags::pass_over(const std::string& word, std::string_view name,
   }
   if (!is_known || !is_flag(word)) {
     std::vector<std::string_view> names;
+    names.reserve(flags_.size());
     for (const Flag& flag : flags_) names.push_back(flag.name);
     meant = nearest_word(name, names);
     throw WrongCall(fmt::format("\"{}\" is not a flag of this tool", word),

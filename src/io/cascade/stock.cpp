@@ -71,7 +71,7 @@ std::optional<fs::path> find_stock_cascade(const std::string& name, const std::v
   const std::string file = name.ends_with(".xml") ? name : name + ".xml";
   for (const std::string_view prefix : {std::string_view(), kHaarPrefix, kLbpPrefix}) {
     for (const fs::path& folder : folders) {
-      const fs::path path = folder / (std::string(prefix) + file);
+      fs::path path = folder / (std::string(prefix) + file);
       if (is_file(path)) return path;
     }
   }
