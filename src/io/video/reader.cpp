@@ -73,7 +73,7 @@ class VideoReader::State {
     }
     const std::lock_guard lock(mutex_);
     decoder_.reset();
-    failure_ = failure;
+    failure_ = std::move(failure);  // The thread that catches it is then the one that frees it.
     ended_ = true;
     changed_.notify_all();
   }
