@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,6 +13,8 @@ namespace haarrier {
 struct EvaluateOptions {
   DetectOptions detect;  ///< Its thresholds decide `kept`; the curve ranks every box regardless.
   double min_iou = 0.5;  ///< How much a detection must overlap an object to count as finding it.
+  /// Called before each image, on the thread that takes it. To abandon the work, throw anything but Error.
+  std::function<void()> on_image;
 
   /// Throws Error naming the field, its value and the allowed range.
   void validate() const;

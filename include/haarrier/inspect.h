@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,6 +53,8 @@ struct DataSummary {
 struct InspectOptions {
   bool decode = true;  ///< Reads every image whole, to find those that are damaged or copies. The slow part.
   int threads = 0;     ///< 0 uses every core.
+  /// Called before each image, on the thread that takes it. To abandon the work, throw anything but Error.
+  std::function<void()> on_image;
 };
 
 /// Takes what examine_annotations returns, and adds to its problems.

@@ -7,6 +7,9 @@
 #include <filesystem>
 #include <optional>
 
+#include "cli/console.h"
+#include "cli/wrong_call.h"
+
 namespace haarrier::cli {
 namespace {
 
@@ -16,9 +19,54 @@ FlagOutline outline(const CLI::Option& option) {
   for (const std::string& name : option.get_lnames()) flag.names.push_back("--" + name);
   // Forms such as "N|WxH" start with a capital; choices do not.
   const std::string form = option.get_type_name();
-  flag.takes_path = form == "TEXT" || form.starts_with("FILE");
+  flag.takes_path = form == "PATH" || form.starts_with("FILE");
   if (!form.empty() && std::islower(form[0]) != 0) flag.choices = CLI::detail::split(form, '|');
   return flag;
+}
+
+template <typename Target>
+struct Value {
+  using Type = Target;
+};
+template <typename Item>
+struct Value<std::optional<Item>> : Value<Item> {};
+template <typename Item>
+struct Value<std::vector<Item>> : Value<Item> {};
+
+// CLI11 would read 010 as 8.
+std::string without_leading_zeros(std::string number) {
+  while (number.size() > 1 && number[0] == '0') number.erase(0, 1);
+  return number;
+}
+
+// CLI11 would take it for 0, or for a flag that was not given.
+std::string refuse_empty(const std::string& value) {
+  return value.empty() ? "its value is empty; check the variables in the command" : "";
+}
+
+// CLI11 would take a folder named [a,b] for a list. A mark at the end hides it while it parses.
+void hide_brackets(CLI::App& app, std::vector<std::string>& arguments) {
+  for (std::string& word : arguments) {
+    if (word.starts_with('[')) word += '\0';
+  }
+  for (CLI::Option* option : app.get_options())
+    option->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
+}
+
+// A mistyped flag is the cause of whatever else went wrong.
+WrongCall explain(const CLI::App& app, const CLI::ParseError& error) {
+  const std::string see_help = fmt::format("see {} --help", app.get_name());
+  for (const std::string& word : app.remaining()) {
+    const size_t dashes = word.find_first_not_of('-');
+    if (dashes == 0 || dashes == std::string::npos) continue;
+    std::vector<std::string> names;
+    for (const CLI::Option* option : app.get_options())
+      std::ranges::copy(option->get_lnames(), std::back_inserter(names));
+    const std::string flag = word.substr(0, word.find('='));
+    return {fmt::format("\"{}\" is not a flag of this command", flag),
+            suggest(flag.substr(dashes), names, "--", see_help)};
+  }
+  return {error.what(), see_help};
 }
 
 }  // namespace
@@ -29,7 +77,8 @@ Flag& Flag::required() {
 }
 
 Flag& Flag::show_default() {
-  option_->capture_default_str();
+  const std::string value = option_->capture_default_str()->get_default_str();
+  option_->default_str("")->description(fmt::format("{} (default: {})", option_->get_description(), value));
   return *this;
 }
 
@@ -43,11 +92,27 @@ Flag& Flag::within(int least, int most) {
   return *this;
 }
 
+Command::Command(const std::string& name, const std::string& purpose, const std::string& example)
+    : app_(std::make_unique<CLI::App>(purpose, "haarrier " + name)) {
+  app_->footer(fmt::format("Example:\n  haarrier {} {}", name, example));
+}
+
+Command::~Command() = default;
+
 template <typename Target>
 Flag Command::add(const std::string& name, Target& target, const std::string& help) {
-  CLI::Option* option = app_.add_option(name, target, help);
+  using Type = typename Value<Target>::Type;
+  constexpr bool kIsLabel = std::is_same_v<Type, std::string>;
+  constexpr const char* kForm = std::is_integral_v<Type>         ? "N"
+                                : std::is_floating_point_v<Type> ? "X"
+                                : kIsLabel                       ? "NAME"
+                                                                 : "PATH";
+  CLI::Option* option = app_->add_option(name, target, help);
+  option->type_name(option->nonpositional() ? kForm : "");
   // Or a repeatable flag would swallow the positional arguments after it.
   if (option->nonpositional()) option->allow_extra_args(false);
+  if (!kIsLabel) option->check(refuse_empty);
+  if (std::is_integral_v<Type>) option->transform(without_leading_zeros);
   return Flag(option);
 }
 
@@ -59,36 +124,44 @@ template Flag Command::add(const std::string&, std::filesystem::path&, const std
 template Flag Command::add(const std::string&, std::optional<int>&, const std::string&);
 template Flag Command::add(const std::string&, std::optional<double>&, const std::string&);
 template Flag Command::add(const std::string&, std::optional<std::string>&, const std::string&);
-template Flag Command::add(const std::string&, std::vector<std::string>&, const std::string&);
 template Flag Command::add(const std::string&, std::vector<std::filesystem::path>&, const std::string&);
 
 Flag Command::add_switch(const std::string& name, std::function<void()> set, const std::string& help) {
-  return Flag(app_.add_flag_callback(name, std::move(set), help));
+  return Flag(app_->add_flag_callback(name, std::move(set), help));
 }
 
 Flag Command::add_parsed(const std::string& name, const std::string& form,
                          const std::function<void(const std::string&)>& read, const std::string& help) {
-  return Flag(app_.add_option_function<std::string>(name, read, help)->type_name(form));
+  return Flag(app_->add_option_function<std::string>(name, read, help)->type_name(form));
 }
 
 Flag Command::add_word(const std::string& name, const std::vector<std::string>& words,
                        const std::function<void(size_t)>& choose, const std::string& help) {
-  const auto read = [=](const std::string& text) {
-    const auto word = std::ranges::find(words, text);
-    if (word == words.end())
-      refuse_call(fmt::format("{}: {} not in {{{}}}", name, text, fmt::join(words, ",")));
-    choose(word - words.begin());
-  };
+  const auto read = [=](const std::string& text) { choose(find_choice(name, text, words)); };
   return add_parsed(name, fmt::format("{}", fmt::join(words, "|")), read, help);
 }
 
-std::vector<CommandOutline> Command::outline_all() const {
-  std::vector<CommandOutline> commands;
-  for (const CLI::App* app : app_.get_parent()->get_subcommands({})) {
-    commands.push_back({app->get_name(), app->get_description()});
-    for (const CLI::Option* option : app->get_options()) commands.back().flags.push_back(outline(*option));
+std::vector<FlagOutline> Command::flags() const {
+  std::vector<FlagOutline> flags;
+  for (const CLI::Option* option : app_->get_options()) flags.push_back(outline(*option));
+  return flags;
+}
+
+bool Command::parse(std::vector<std::string> arguments) {
+  hide_brackets(*app_, arguments);
+  std::ranges::reverse(arguments);  // As CLI11 takes them.
+  try {
+    app_->parse(arguments);
+    check();
+    return true;
+  } catch (const CLI::CallForHelp&) {
+    print_result(app_->help());
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw explain(*app_, error);
+  } catch (const Error& error) {
+    throw WrongCall(error);
   }
-  return commands;
 }
 
 void refuse_call(const std::string& cause) { throw CLI::ValidationError(cause); }

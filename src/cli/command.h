@@ -45,7 +45,9 @@ struct CommandOutline {
 /// file.
 class Command {
  public:
-  explicit Command(CLI::App& app) : app_(app) {}
+  /// `example` is arguments, for the help.
+  Command(const std::string& name, const std::string& purpose, const std::string& example);
+  ~Command();
 
   /// A value that lives as long as the command, for its arguments.
   template <typename Arguments>
@@ -71,8 +73,9 @@ class Command {
         name, words, [&target, choices](size_t i) { target = choices[i].second; }, help);
   }
 
-  /// What this command and all the others have declared.
-  std::vector<CommandOutline> outline_all() const;
+  std::vector<FlagOutline> flags() const;
+  /// False if it printed the help instead, as asked. Throws WrongCall.
+  bool parse(std::vector<std::string> arguments);
 
   /// Sees the arguments together. An Error from it makes this a wrong call.
   std::function<void()> check = [] {};
@@ -83,7 +86,7 @@ class Command {
   Flag add_word(const std::string& name, const std::vector<std::string>& words,
                 const std::function<void(size_t)>& choose, const std::string& help);
 
-  CLI::App& app_;
+  std::unique_ptr<CLI::App> app_;
   std::vector<std::shared_ptr<void>> kept_;
 };
 

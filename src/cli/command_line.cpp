@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <CLI/CLI.hpp>
-#include <list>
+#include <filesystem>
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "haarrier/error.h"
+#include "cli/tools/tools.h"
+#include "cli/wrong_call.h"
 #include "haarrier/simd.h"
 
 namespace haarrier::cli {
@@ -26,7 +26,7 @@ constexpr Entry kCommands[] = {
     {"annotate", "Draw boxes on photos in a browser, with a model's help", "photos/", declare_annotate},
     {"train", "Train a detector from annotated images", "cats.txt --background dogs/ -o cat.xml",
      declare_train},
-    {"detect", "Find objects in images", "face photo.jpg --draw marked.jpg", declare_detect},
+    {"detect", "Find objects in images and videos", "face photo.jpg --draw marked.jpg", declare_detect},
     {"eval", "Measure a detector on annotated images", "cat.xml test.txt --report eval.html", declare_eval},
     {"inspect", "Show a model's or a data set's facts and problems", "dataset/ --report data.html",
      declare_inspect},
@@ -35,56 +35,90 @@ constexpr Entry kCommands[] = {
      "bash > ~/.local/share/bash-completion/completions/haarrier", declare_completions},
 };
 
-int parse_and_run(int argc, const char* const* argv) {
-  CLI::App app("Trains and runs boosted cascade detectors.", "haarrier");
-  app.footer(fmt::format("OpenCV's tools, with their own flags:\n  {}\n\nStart with: haarrier demo",
-                         fmt::join(kOpenCvTools, ", ")));
-  app.set_version_flag("--version", [] {
-    return fmt::format("haarrier {} ({})", HAARRIER_VERSION, simd_name(active_simd()));
-  });
-  app.require_subcommand(0, 1);
-  std::list<Command> commands;
-  const Command* chosen = nullptr;
+struct Tool {
+  std::string_view name;
+  void (*run)(const Words&);
+};
+
+constexpr Tool kTools[] = {{"createsamples", run_createsamples},
+                           {"traincascade", run_traincascade},
+                           {"haartraining", run_haartraining},
+                           {"performance", run_performance},
+                           {"convert_cascade", run_convert_cascade},
+                           {"visualisation", run_visualisation},
+                           {"annotation", run_annotation}};
+
+const Tool* find_tool(std::string_view name) {
+  constexpr std::string_view kPrefix = "opencv_";
+  if (name.starts_with(kPrefix)) name.remove_prefix(kPrefix.size());
+  const Tool* tool = std::ranges::find(kTools, name, &Tool::name);
+  return tool == std::end(kTools) ? nullptr : tool;
+}
+
+std::string overview() {
+  std::string text =
+      "Trains and runs boosted cascade detectors.\n"
+      "Usage: haarrier COMMAND [ARGUMENT]...\n       haarrier COMMAND --help\n       haarrier --version\n\n";
+  for (const Entry& entry : kCommands) text += fmt::format("  {:13}{}\n", entry.name, entry.purpose);
+  return text + fmt::format("\nOpenCV's tools, with their own flags:\n  {}\n\nStart with: haarrier demo\n",
+                            fmt::join(tool_names(), ", "));
+}
+
+int run_named(const std::string& name, const Words& arguments) {
+  if (const Tool* tool = find_tool(name)) {
+    tool->run(arguments);
+    return 0;
+  }
+  Words known = tool_names();
   for (const Entry& entry : kCommands) {
-    CLI::App& part = *app.add_subcommand(entry.name, entry.purpose);
-    part.footer(fmt::format("Example:\n  haarrier {} {}", entry.name, entry.example));
-    Command& command = commands.emplace_back(part);
+    known.emplace_back(entry.name);
+    if (name != entry.name) continue;
+    Command command(entry.name, entry.purpose, entry.example);
     entry.declare(command);
-    part.callback([&] {
-      command.check();
-      chosen = &command;
-    });
+    return command.parse(arguments) ? command.run() : 0;
   }
-  try {
-    active_simd();
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    const std::string command =
-        app.get_subcommands().empty() ? "" : " " + app.get_subcommands()[0]->get_name();
-    print_error(Error("", error.what(), fmt::format("see haarrier{} --help", command)));
-    return 2;
-  } catch (const Error& error) {
-    print_error(error);
-    return 2;
-  }
-  if (chosen != nullptr) return chosen->run();
-  print_message(app.help());
-  return 2;
+  throw WrongCall(fmt::format("\"{}\" is not a command", name),
+                  suggest(name, known, "", "see haarrier --help"));
 }
 
 }  // namespace
 
-int run(int argc, const char* const* argv) {
+int run(std::vector<std::string> words) {
+  Simd simd{};
   try {
-    return parse_and_run(argc, argv);
-  } catch (const std::bad_alloc&) {
-    print_error(Error("", "there is not enough memory", "use fewer or smaller images, or fewer threads"));
-  } catch (const std::exception& error) {
-    print_error(error);
+    simd = active_simd();
+  } catch (const Error& error) {
+    throw WrongCall(error);
   }
-  return 1;
+  const std::string program = std::filesystem::path(words.at(0)).filename();
+  words.erase(words.begin());
+  if (find_tool(program) != nullptr) return run_named(program, words);
+  if (words.empty()) {
+    print_message(overview());
+    return 2;
+  }
+  const bool asks_for_help = words[0] == "help" || words[0] == "--help" || words[0] == "-h";
+  if (asks_for_help && words.size() > 1) return run_named(words[1], {"--help"});
+  if (!asks_for_help && words[0] != "--version") return run_named(words[0], {words.begin() + 1, words.end()});
+  print_result(asks_for_help ? overview()
+                             : fmt::format("haarrier {} ({})\n", HAARRIER_VERSION, simd_name(simd)));
+  return 0;
+}
+
+std::vector<CommandOutline> outline_commands() {
+  std::vector<CommandOutline> outlines;
+  for (const Entry& entry : kCommands) {
+    Command command(entry.name, entry.purpose, entry.example);
+    entry.declare(command);
+    outlines.push_back({entry.name, entry.purpose, command.flags()});
+  }
+  return outlines;
+}
+
+std::vector<std::string> tool_names() {
+  std::vector<std::string> names;
+  for (const Tool& tool : kTools) names.emplace_back(tool.name);
+  return names;
 }
 
 }  // namespace haarrier::cli

@@ -1,6 +1,4 @@
 #pragma once
-#include <array>
-
 #include "cli/command.h"
 
 // Each of these has a file, in which it declares its arguments and its work.
@@ -14,9 +12,5 @@ void declare_eval(Command& command);
 void declare_inspect(Command& command);
 void declare_convert(Command& command);
 void declare_completions(Command& command);
-
-/// These read their own flags; see tools/.
-inline constexpr std::array kOpenCvTools = {"createsamples",   "traincascade",  "haartraining", "performance",
-                                            "convert_cascade", "visualisation", "annotation"};
 
 }  // namespace haarrier::cli

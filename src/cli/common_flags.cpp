@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "cli/wrong_call.h"
 #include "haarrier/cascade_file.h"
 #include "io/file.h"
 
@@ -32,16 +33,18 @@ std::vector<int> numbers_in(std::string_view text, std::string_view separators) 
   }
 }
 
+Size read_size(const std::string& flag, const std::string& text) {
+  const std::vector<int> sides = numbers_in(text, "xX,");
+  if (sides.empty() || sides.size() > 2 || std::min(sides.front(), sides.back()) < 0 ||
+      (sides.front() == 0) != (sides.back() == 0)) {
+    throw WrongCall(fmt::format("{}: \"{}\" is no size", flag, text), "write 24 or 24x32");
+  }
+  return {sides.front(), sides.back()};
+}
+
 template <typename Target>
 Flag add_size(Command& command, const std::string& name, Target& target, const std::string& help) {
-  const auto read = [name, &target](const std::string& text) {
-    const std::vector<int> sides = numbers_in(text, "xX,");
-    if (sides.empty() || sides.size() > 2 || std::min(sides.front(), sides.back()) < 0 ||
-        (sides.front() == 0) != (sides.back() == 0)) {
-      refuse_call(fmt::format("{}: \"{}\" is no size; write 24 or 24x32", name, text));
-    }
-    target = Size{sides.front(), sides.back()};
-  };
+  const auto read = [name, &target](const std::string& text) { target = read_size(name, text); };
   return command.add_parsed(name, "N|WxH", read, help);
 }
 
@@ -57,13 +60,15 @@ void add_seed(Command& command, uint64_t& seed) {
   command.add("--seed", seed, "The same seed gives the same model").show_default();
 }
 
-void add_model(Command& command, const std::string& name, ModelArguments& model) {
+void add_model(Command& command, ModelArguments& model) {
   command
-      .add(name, model.path,
+      .add("MODEL", model.path,
            "A cascade's file or folder; face or cat; or a stock name such as frontalface_default")
       .required();
-  add_size(command, "--window", model.window,
-           "The window of a haartraining folder, which does not record it");
+}
+
+void add_window(Command& command, std::optional<Size>& window) {
+  add_size(command, "--window", window, "The size that a .vec file or a haartraining folder does not record");
 }
 
 void add_search(Command& command, DetectOptions& options) {

@@ -19,12 +19,16 @@ struct ModelArguments {
 /// The whole numbers in `text`, between separators; none if it holds anything else.
 std::vector<int> numbers_in(std::string_view text, std::string_view separators);
 
+/// "24" or "24x32". Throws WrongCall.
+Size read_size(const std::string& flag, const std::string& text);
+
 /// `Target` is a Size, or an optional one.
 template <typename Target>
 Flag add_size(Command& command, const std::string& name, Target& target, const std::string& help);
 void add_threads(Command& command, int& threads);
 void add_seed(Command& command, uint64_t& seed);
-void add_model(Command& command, const std::string& name, ModelArguments& model);
+void add_model(Command& command, ModelArguments& model);
+void add_window(Command& command, std::optional<Size>& window);
 
 void add_search(Command& command, DetectOptions& options);
 void check_search(const DetectOptions& options);

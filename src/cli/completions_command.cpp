@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -50,7 +51,7 @@ std::string bash_script(const Outlines& commands) {
 }}
 complete -o default -F _haarrier haarrier
 )",
-                     names, fmt::join(kOpenCvTools, " "), values, flags);
+                     names, fmt::join(tool_names(), " "), values, flags);
 }
 
 std::string zsh_script(const Outlines& commands) {
@@ -86,13 +87,13 @@ case $words[1] in
 {}  *) _files ;;
 esac
 )",
-                     names, fmt::join(kOpenCvTools, " "), cases);
+                     names, fmt::join(tool_names(), " "), cases);
 }
 
 std::string fish_script(const Outlines& commands) {
   const auto quoted = [](std::string_view text) { return '\'' + escaped(text, "'\\") + '\''; };
   std::string script =
-      fmt::format("complete -c haarrier -n __fish_use_subcommand -f -a '{}'\n", fmt::join(kOpenCvTools, " "));
+      fmt::format("complete -c haarrier -n __fish_use_subcommand -f -a '{}'\n", fmt::join(tool_names(), " "));
   for (const CommandOutline& command : commands) {
     script += fmt::format("complete -c haarrier -n __fish_use_subcommand -f -a {} -d {}\n", command.name,
                           quoted(command.purpose));
@@ -119,7 +120,7 @@ void declare_completions(Command& command) {
                           "The shell")
       .required();
   command.run = [&] {
-    print_result(write(command.outline_all()));
+    print_result(write(outline_commands()));
     return 0;
   };
 }

@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "base/stopwatch.h"
-#include "haarrier/error.h"
 
 namespace haarrier::cli {
 namespace {
@@ -65,18 +64,23 @@ void print_result(std::string_view text) {
 
 void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-void print_notes(std::span<const std::string> notes) {
-  for (const std::string& note : notes) print_message("haarrier: note: " + note + '\n');
-}
+void print_note(const std::string& note) { print_message("haarrier: note: " + note + '\n'); }
+
+void print_notes(std::span<const std::string> notes) { std::ranges::for_each(notes, print_note); }
 
 void print_error(const std::exception& error) { print_message(fmt::format("haarrier: {}\n", error.what())); }
+
+Error with_origin(const Error& error, const std::string& origin) {
+  const Problem& problem = error.problems().front();
+  return origin.empty() ? error : Error(origin, problem.where + ": " + problem.cause, problem.fix);
+}
 
 Trained with_progress(TrainOptions options, const std::function<Trained(const TrainOptions&)>& run) {
   ProgressLine line;
   options.on_progress = [&](const TrainProgress& progress) { line.show(progress); };
   options.on_note = [&](const std::string& note) {
     line.clear();
-    print_notes({&note, 1});
+    print_note(note);
   };
   return run(options);
 }

@@ -11,8 +11,8 @@
 #include "io/annotations/labels.h"
 #include "io/cascade/stock.h"
 #include "io/file.h"
-#include "io/input_guard.h"
 #include "io/text.h"
+#include "report/outputs.h"
 
 namespace haarrier::cli {
 namespace {
@@ -59,17 +59,13 @@ void convert_data(const ConvertArguments& arguments) {
 
   InputGuard inputs;
   inputs.add(arguments.from);
-  for (const auto& file : annotations.files) inputs.add(file);
-  for (const auto& image : annotations.unannotated) inputs.add(image);
-  size_t boxes = 0;
-  for (const LabelledImage& image : annotations.images) {
-    inputs.add(image.path);
-    boxes += image.objects.size();
-  }
+  add_inputs(inputs, annotations);
   const Export planned = plan_export(annotations, arguments.to, format);
   for (const Export::File& file : planned.files) inputs.check(file.path);
   planned.write();
   print_notes(planned.notes);
+  size_t boxes = 0;
+  for (const LabelledImage& image : annotations.images) boxes += image.objects.size();
   print_message(fmt::format("converted {} with {} from {} to {}\n",
                             counted(annotations.images.size(), "image"), counted(boxes, "box", "boxes"),
                             annotations.format, arguments.to.native()));
@@ -77,6 +73,8 @@ void convert_data(const ConvertArguments& arguments) {
 
 void convert_cascade(const ConvertArguments& arguments) {
   const Cascade cascade = load_cascade(arguments.from, arguments.options.window);
+  if (arguments.options.window.value_or(cascade.window) != cascade.window)
+    print_note("--window is ignored, as this cascade records its own");
   if (!arguments.options.label.empty())
     throw Error(arguments.from, "is a cascade, which has no labels", "leave out --label");
   InputGuard inputs;
@@ -108,8 +106,7 @@ void declare_convert(Command& command) {
   command.add_choice<Split>("--split", arguments.options.split,
                             {{"train", Split::train}, {"test", Split::test}, {"all", Split::all}},
                             "The part to take of a set that is divided (default: all)");
-  add_size(command, "--window", arguments.options.window,
-           "The size that a .vec file or a haartraining folder does not record");
+  add_window(command, arguments.options.window);
   command.run = [&] {
     (converts_data(arguments) ? convert_data : convert_cascade)(arguments);
     return 0;

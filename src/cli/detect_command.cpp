@@ -3,14 +3,26 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/detect_video.h"
+#include "haarrier/draw.h"
+#include "io/annotations/folder_index.h"
+#include "io/file.h"
+#include "io/image/folder.h"
+#include "io/text.h"
+#include "report/marked_video.h"
 
 namespace haarrier::cli {
 namespace {
 
-// An image that a list named is reported with the list's line.
-Error with_origin(const Error& error, const DetectJob& job) {
-  const Problem& problem = error.problems().front();
-  return job.origin.empty() ? error : Error(job.origin, problem.where + ": " + problem.cause, problem.fix);
+// People name a list where --list belongs, and a camera as OpenCV does.
+Error explain(const Error& error, const DetectJob& job) {
+  const std::string& name = job.source.native();
+  if (!job.origin.empty()) return with_origin(error, job.origin);
+  if (name.size() == 1 && is_digit(name[0]) && !is_file(name))
+    return {name, "no such file", "for a camera, write camera:" + name};
+  if (is_one_of(extension_of(name), {".txt", ".dat", ".lst", ".info"}) && is_file(name) &&
+      !is_image_file(name))
+    return {name, "is no image", "to search the images that it lists, write --list " + name};
+  return error;
 }
 
 // Returns whether all went well.
@@ -28,10 +40,12 @@ bool scan_images(const DetectRun& run, std::span<const DetectJob> jobs) {
     }
     print_result(text);
     if (result.error) {
-      print_error(with_origin(*result.error, jobs[i]));
+      print_error(explain(*result.error, jobs[i]));
       all_well = false;
     } else if (run.arguments.show) {
-      show_image(jobs[i].source, result.objects);
+      RgbImage picture = read_rgb(jobs[i].source);
+      draw_objects(picture, result.objects);
+      show_picture(picture, jobs[i].source);
     }
   });
   return all_well;
@@ -45,7 +59,7 @@ int run_detect(const DetectArguments& arguments) {
   const auto videos = static_cast<size_t>(std::ranges::count_if(jobs, &DetectJob::is_video));
   if (arguments.show && jobs.size() > std::max<size_t>(videos, 1))
     throw Error("", "--show takes videos, or one image", "to see many images, give --draw a folder");
-  if (arguments.track && videos == 0) print_message("note: --track does nothing, as no input is a video\n");
+  if (arguments.track && videos == 0) print_note("--track does nothing, as no input is a video");
   run.style = {arguments.format, arguments.options.rotate > 0, videos > 0, arguments.track};
   for (const std::filesystem::path& model : arguments.inside) {
     run.search.inside.push_back({model, ModelArguments{model}.load_detector()});
@@ -77,10 +91,11 @@ void add_video_flags(Command& command, DetectArguments& arguments) {
            "With --track: the frames over which the search for new objects is spread")
       .show_default();
   command.add_switch(
-      "--show", [&] { arguments.show = true; }, "Display the marked video in a window");
+      "--show", [&] { arguments.show = true; }, "Display the marked video, or one image, in a window");
   add_size(command, "--frame-size", arguments.video.frame_size,
-           "Of raw grey frames from -, or to ask of a camera");
-  command.add("--frame-rate", arguments.video.frame_rate, "The same, in frames a second (raw frames: 30)");
+           "The size of raw grey frames from -, or to ask of a camera");
+  command.add("--frame-rate", arguments.video.frame_rate,
+              "Frames a second of raw frames (default: 30), or to ask of a camera");
   command.add_choice<bool>("--late-frames", arguments.video.live, {{"drop", true}, {"keep", false}},
                            "Default: drop those of cameras and live streams, keep all others");
   command
@@ -94,10 +109,10 @@ void add_video_flags(Command& command, DetectArguments& arguments) {
 void declare_detect(Command& command) {
   auto& arguments = command.keep<DetectArguments>();
   DetectOptions& options = arguments.options;
-  add_model(command, "MODEL", arguments.model);
+  add_model(command, arguments.model);
   command.add("INPUT", arguments.inputs,
               "Images, folders of them, videos, URLs of streams, camera:0, or - for raw grey frames");
-  command.add("--list", arguments.lists, "An info file or list whose images to scan");
+  command.add("--list", arguments.lists, "An info file or list whose images to scan; may be repeated");
   using Format = DetectionFormat;
   command.add_choice<Format>(
       "--format", arguments.format,
@@ -123,6 +138,8 @@ void declare_detect(Command& command) {
   command.add_switch(
       "--largest", [&] { options.largest_only = true; }, "Find only the largest object, which is quicker");
   command.add("--inside", arguments.inside, "A model to run inside each box, such as eye; may be repeated");
+  add_size(command, "--window", arguments.model.window,
+           "The window of a haartraining folder, which does not record it");
   add_video_flags(command, arguments);
   command.check = [&] {
     if (arguments.inputs.empty() && arguments.lists.empty()) refuse_call("an INPUT or --list is required");

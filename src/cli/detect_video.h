@@ -19,7 +19,4 @@ struct VideoOutcome {
 /// or a closed pipe, ends the process once it has tidied up.
 VideoOutcome scan_video(const DetectRun& run, const DetectJob& job);
 
-/// Displays a marked image until its window is closed.
-void show_image(const std::filesystem::path& path, std::span<const DetectedObject> objects);
-
 }  // namespace haarrier::cli

@@ -5,8 +5,9 @@
 #include "cli/console.h"
 #include "cli/report_flags.h"
 #include "haarrier/report.h"
+#include "io/annotations/folder_index.h"
 #include "io/file.h"
-#include "io/input_guard.h"
+#include "report/outputs.h"
 
 namespace haarrier::cli {
 namespace {
@@ -32,14 +33,6 @@ Detector load_model(const ModelArguments& model) {
   }
 }
 
-void check_not_an_input(const fs::path& output, std::span<const fs::path> models, const Dataset& dataset) {
-  InputGuard inputs;
-  for (const fs::path& path : models) inputs.add(path);
-  for (const fs::path& path : dataset.files) inputs.add(path);
-  for (const AnnotatedImage& image : dataset.images) inputs.add(image.path);
-  inputs.check(output);
-}
-
 int run_eval(const EvalArguments& arguments) {
   arguments.report.check();
   const fs::path& data = arguments.rest.back();
@@ -47,11 +40,20 @@ int run_eval(const EvalArguments& arguments) {
   models.insert(models.end(), arguments.rest.begin(), arguments.rest.end() - 1);
   std::vector<Detector> detectors;
   detectors.reserve(models.size());
-  for (const fs::path& model : models) detectors.push_back(load_model({model, arguments.model.window}));
+  for (const fs::path& model : models) {
+    // A .vec's samples need not be of the model's size.
+    const bool sizes_samples = extension_of(data.native()) == ".vec" && !is_folder(model);
+    detectors.push_back(load_model({model, sizes_samples ? std::nullopt : arguments.model.window}));
+  }
   const Dataset dataset =
       read_dataset(data, {.label = arguments.label, .window = arguments.model.window, .split = Split::test});
   print_notes(dataset.notes);
-  if (arguments.report.is_wanted()) check_not_an_input(arguments.report.path(), models, dataset);
+  if (arguments.report.is_wanted()) {
+    InputGuard inputs;
+    for (const fs::path& model : models) inputs.add(model);
+    add_inputs(inputs, dataset);
+    inputs.check(arguments.report.path());
+  }
 
   std::vector<NamedEvaluation> results;
   for (Evaluation& evaluation :
@@ -73,7 +75,7 @@ int run_eval(const EvalArguments& arguments) {
 
 void declare_eval(Command& command) {
   auto& arguments = command.keep<EvalArguments>();
-  add_model(command, "MODEL", arguments.model);
+  add_model(command, arguments.model);
   command
       .add("DATA", arguments.rest,
            "Annotated images that it was not trained on, in any format. To compare models, name the others "
@@ -84,6 +86,7 @@ void declare_eval(Command& command) {
       .show_default();
   add_text_or_json(command, arguments.json);
   arguments.report.declare(command, "curves, the worst false alarms and the misses");
+  add_window(command, arguments.model.window);
   add_search(command, arguments.options.detect);
   command.check = [&] {
     check_search(arguments.options.detect);

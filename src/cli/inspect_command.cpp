@@ -5,10 +5,10 @@
 #include "haarrier/report.h"
 #include "io/annotations/labels.h"
 #include "io/file.h"
-#include "io/input_guard.h"
 #include "io/lists/list_file.h"
 #include "io/lists/list_text.h"
 #include "report/data_views.h"
+#include "report/outputs.h"
 
 namespace haarrier::cli {
 namespace {
@@ -27,6 +27,7 @@ struct InspectArguments {
 int inspect_model(const InspectArguments& arguments, const InputGuard& inputs) {
   inputs.check(arguments.report.path());
   const Detector detector = ModelArguments{arguments.path, arguments.window}.load_detector();
+  if (arguments.label) throw Error(arguments.path, "is a cascade, which has no labels", "leave out --label");
   const ModelSummary model = inspect(detector.cascade());
   print_result(arguments.json ? to_json(model) : describe(model));
   if (arguments.report.is_wanted())
@@ -50,8 +51,7 @@ int inspect_data(const InspectArguments& arguments, InputGuard inputs) {
   Annotations annotations = examine(arguments);
   if (arguments.label) keep_label(annotations, *arguments.label);
   if (arguments.report.is_wanted()) {
-    for (const auto& file : annotations.files) inputs.add(file);
-    for (const LabelledImage& image : annotations.images) inputs.add(image.path);
+    add_inputs(inputs, annotations);
     inputs.check(arguments.report.path());
   }
   const DataSummary data = inspect(annotations, arguments.options);
@@ -76,8 +76,7 @@ void declare_inspect(Command& command) {
       .add("MODEL_OR_DATA", arguments.path, "A cascade's file, folder or name; or a data set in any format")
       .required();
   command.add("--label", arguments.label, "Look at one kind of object only");
-  add_size(command, "--window", arguments.window,
-           "The size of a .vec file's samples, or a haartraining folder's window");
+  add_window(command, arguments.window);
   command.add_switch(
       "--quick", [&] { arguments.options.decode = false; },
       "Read only the images' headers, which misses damaged images and copies");

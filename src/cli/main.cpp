@@ -1,7 +1,19 @@
 #include "cli/command_line.h"
-#include "cli/tools/tools.h"
+#include "cli/console.h"
+#include "cli/wrong_call.h"
 
 int main(int argc, char** argv) {
-  if (const auto status = haarrier::cli::run_opencv_tool(argc, argv)) return *status;
-  return haarrier::cli::run(argc, argv);
+  using namespace haarrier::cli;
+  try {
+    return run({argv, argv + argc});
+  } catch (const WrongCall& error) {
+    print_error(error);
+    return 2;
+  } catch (const std::bad_alloc&) {
+    print_error(haarrier::Error("", "there is not enough memory",
+                                "use fewer or smaller images, a smaller window, or fewer threads"));
+  } catch (const std::exception& error) {
+    print_error(error);
+  }
+  return 1;
 }

@@ -6,17 +6,20 @@
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/console.h"
-#include "cli/interrupt.h"
 #include "cli/report_flags.h"
+#include "cli/signals.h"
 #include "haarrier/cascade_file.h"
 #include "haarrier/report.h"
 #include "io/file.h"
 #include "io/text.h"
+#include "report/outputs.h"
 
 namespace haarrier::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int kInterrupted = 128 + SIGINT;
 
 struct TrainArguments {
   TrainingFiles files;
@@ -58,19 +61,22 @@ int run_train(TrainArguments& arguments) {
   };
   TrainOptions& options = arguments.options;
   options.checkpoint = output.native() + ".checkpoint";
-  arguments.files.outputs = {output, hasty_output, options.checkpoint, arguments.report.path()};
+  std::vector<fs::path>& outputs = arguments.files.outputs;
+  outputs = {output, options.checkpoint, arguments.report.path()};
+  if (hasty_output != output) outputs.push_back(hasty_output);
+  check_outputs_differ(outputs);
   options.on_trained = [&](const Trained& trained) { save_cascade(trained.cascade, place_of(trained)); };
-  const DeferredInterrupt interrupt;
-  options.should_stop = DeferredInterrupt::has_come;
+  const DeferredSignals interrupt({SIGINT}, DeferredSignals::Second::ends_the_program);
+  options.should_stop = [] { return DeferredSignals::caught() != 0; };
 
   Trained trained;
   try {
     trained =
         with_progress(options, [&](const TrainOptions& shown) { return train(arguments.files, shown); });
   } catch (const Error& error) {
-    if (!DeferredInterrupt::has_come()) throw;
+    if (!options.should_stop()) throw;
     print_error(error);
-    return DeferredInterrupt::kStatus;
+    return kInterrupted;
   }
   print_result(describe(trained) + fmt::format("Wrote {}\n", place_of(trained).native()));
   if (!trained.summary.stopped_early) {
@@ -78,10 +84,9 @@ int run_train(TrainArguments& arguments) {
       arguments.report.write(training_report(trained, trained.data, {output.filename(), options.threads}));
     return 0;
   }
-  if (hasty_output != output)
-    print_notes({{fmt::format("the earlier {} is left as it was", output.native())}});
-  if (is_file(options.checkpoint)) print_notes({{"to go on from here, run the same command again"}});
-  return DeferredInterrupt::kStatus;
+  if (hasty_output != output) print_note(fmt::format("the earlier {} is left as it was", output.native()));
+  if (is_file(options.checkpoint)) print_note("to go on from here, run the same command again");
+  return kInterrupted;
 }
 
 }  // namespace
@@ -124,12 +129,7 @@ void declare_train(Command& command) {
   arguments.report.declare(command, "the stages, the doubtful boxes and what to do next");
   add_seed(command, options.seed);
   add_threads(command, options.threads);
-  command.check = [&] {
-    options.validate();
-    if (fs::weakly_canonical(fs::current_path() / arguments.report.path()) ==
-        fs::weakly_canonical(fs::current_path() / arguments.output))
-      refuse_call("--report and --output name the same file");
-  };
+  command.check = [&] { options.validate(); };
   command.run = [&] { return run_train(arguments); };
 }
 

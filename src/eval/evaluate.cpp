@@ -76,6 +76,7 @@ std::vector<Evaluation> evaluate_items(std::span<const Detector> detectors, std:
   const auto thresholds = [&](size_t d) { return thresholds_for(detectors[d].cascade(), options.detect); };
   std::vector results(detectors.size(), std::vector<ImageResult>(items.size()));
   parallel_check_all(items.size(), options.detect.threads, [&](size_t i) {
+    if (options.on_image) options.on_image();
     auto found = Detector::detect_each(detectors, pixels_of(items[i]), keep_all);
     for (size_t d = 0; d < detectors.size(); ++d) {
       results[d][i] = judge_image(static_cast<int>(i), items[i].boxes, items[i].ignored, std::move(found[d]),

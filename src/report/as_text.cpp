@@ -12,12 +12,6 @@ std::string describe(const OperatingPoint& point) {
                      point.recall, point.f1, point.found, point.false_alarms);
 }
 
-// A label or a file's name must not break a line or steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, is_space, ' ');
-  return text;
-}
-
 std::string describe(std::span<const Fact> facts) {
   std::string text;
   for (const Fact& fact : facts) text += fmt::format("{:<16} {}\n", fact.name, fact.value);
@@ -68,10 +62,10 @@ std::string describe(const DataSummary& data) {
 }
 
 std::string describe(const Evaluation& evaluation) {
-  return fmt::format(
-      "AP {:.4f} on {} objects in {} images\n  as it detects: {}\n  at best, with --min-score {}: {}\n",
-      evaluation.ap, evaluation.objects, evaluation.images, describe(evaluation.kept),
-      evaluation.best.min_score, describe(evaluation.best));
+  return fmt::format("AP {:.4f} on {} in {}\n  as it detects: {}\n  at best, with --min-score {}: {}\n",
+                     evaluation.ap, counted(evaluation.objects, "object"),
+                     counted(evaluation.images, "image"), describe(evaluation.kept),
+                     evaluation.best.min_score, describe(evaluation.best));
 }
 
 std::string describe(std::span<const NamedEvaluation> models) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/annotations/writers.h"
+#include "report/facts.h"
 
 namespace haarrier {
 namespace {
@@ -41,7 +42,7 @@ std::string text_lines(const DetectionStyle& style, const Picture& picture,
                        d.box.width, d.box.height, d.score, d.neighbors,
                        style.with_angle ? fmt::format("  angle {}", std::lrint(d.angle)) : "");
   };
-  std::string text = picture.name;
+  std::string text = printable(picture.name);
   if (picture.frame) text += fmt::format(", frame {} at {:.3f} s", *picture.frame, picture.time);
   text += fmt::format(": {} found\n", objects.size());
   for (const DetectedObject& object : objects) {

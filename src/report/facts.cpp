@@ -18,6 +18,11 @@ std::string sizes_text(const Spread& width, const Spread& height) {
 
 }  // namespace
 
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, is_space, ' ');
+  return text;
+}
+
 std::string size_text(Size size) { return fmt::format("{}x{}", size.width, size.height); }
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }

@@ -22,6 +22,8 @@ struct ProblemGroup {
   std::string fix;
 };
 
+/// A label or a file's name must not break a line or steer the terminal.
+std::string printable(std::string text);
 std::string size_text(Size size);
 std::string percent(double share);
 std::string_view features_name(FeatureKind kind);

@@ -124,11 +124,12 @@ bool is_blank(GrayView image, const Box& box) {
   return true;
 }
 
-void check_pixels(std::span<const LabelledImage> images, int threads, DataSummary& data) {
+void check_pixels(std::span<const LabelledImage> images, const InspectOptions& options, DataSummary& data) {
   std::vector<std::optional<size_t>> hashes(images.size());
   std::vector<std::vector<Problem>> blanks(images.size());
   try {
-    parallel_check_all(images.size(), threads, [&](size_t i) {
+    parallel_check_all(images.size(), options.threads, [&](size_t i) {
+      if (options.on_image) options.on_image();
       const GrayImage gray = read_listed_gray(source_of(images[i]), GrayDecoding::fast);
       hashes[i] = std::hash<std::string_view>()(
           {reinterpret_cast<const char*>(gray.pixels.data()), gray.pixels.size()});
@@ -167,7 +168,7 @@ DataSummary inspect(const Annotations& annotations, const InspectOptions& option
   measure(annotations, data);
   check_labels(data.labels, data.warnings);
   check_boxes(named, data.warnings);
-  if (options.decode) check_pixels(named.images, options.threads, data);
+  if (options.decode) check_pixels(named.images, options, data);
   return data;
 }
 

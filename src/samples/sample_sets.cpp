@@ -14,9 +14,7 @@ constexpr double kLargestShare = 0.7;
 // Streams of one seed. Test scenes must not repeat the distortions that were trained on.
 enum Stream { kOrder, kSamples, kPlaces, kScenes };
 
-GrayImage decode(const AnnotatedImage& image) {
-  return read_listed_gray(image.path, image.origin, GrayDecoding::fast);
-}
+GrayImage decode(const AnnotatedImage& image) { return read_listed_gray(image, GrayDecoding::fast); }
 
 }  // namespace
 

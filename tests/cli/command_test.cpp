@@ -283,6 +283,39 @@ TEST_F(Command, AWrongCallEndsWithStatusTwo) {
   }
 }
 
+TEST_F(Command, ASlipGetsItsFix) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> slips = {
+      {{"detcet", "owl.xml", "scenes"}, "did you mean detect?"},
+      {{"detect", "owl.xml", "scenes", "--min-neighbours", "2"}, "did you mean --min-neighbors?"},
+      {{"detect", "owl.xml", "scenes", "-min_size=30"}, "did you mean --min-size?"},
+      {{"detect", "owl.xml", "scenes", "--format", "json"}, "did you mean jsonl?"},
+      {{"train", "owls.txt", "--outpt", "a.xml"}, "did you mean --output?"},
+      {{"detect", "owl.xml", "scenes", "-o", "a.png"}, "see haarrier detect --help"},
+      {{"detect", "owl.xml", "scenes", "--draw", ""}, "--draw: its value is empty"},
+      {{"detect", "owl.xml", "scenes", "--min-score", ""}, "--min-score: its value is empty"},
+      {{"detect", "owl.xml", "owls.txt"}, "--list owls.txt"},
+      {{"detect", "owl.xml", "0"}, "camera:0"},
+      {{"inspect", "owl.xml", "--label", "owl"}, "leave out --label"},
+      {{"train", "owls.txt", "-o", "a.xml", "--report", "./a.xml"}, "a name of its own"},
+      {{"train", "owls.txt", "-o", "a.xml", "--report", "a.xml.checkpoint"}, "a name of its own"}};
+  for (const auto& [call, fix] : slips) {
+    const CommandResult result = run(call);
+    EXPECT_NE(result.status, 0) << fix;
+    EXPECT_THAT(result.err, HasSubstr(fix));
+  }
+  EXPECT_THAT(run({"help", "detect"}).out, HasSubstr("--min-size"));
+}
+
+TEST_F(Command, ArgumentsAreTakenAsTheyAreWritten) {
+  for (const char* name : {"[2019]", "[a,b]", "train"}) {
+    fs::create_directory(folder / name);
+    fs::copy_file(folder / "scenes/1.png", folder / name / "two\nlines.png");
+    EXPECT_THAT(run({"detect", "owl.xml", name}).out,
+                StartsWith(name + std::string("/two lines.png: 1 found")));
+  }
+  EXPECT_THAT(run({"train", "owls.txt", "-o", "a.xml", "--depth", "010"}).err, HasSubstr("the depth is 10,"));
+}
+
 TEST_F(Command, VersionNamesTheInstructionSet) {
   EXPECT_THAT(run({"--version"}).out, HasSubstr(std::string(simd_name(active_simd()))));
   EXPECT_THAT(test::run_command({"env", "HAARRIER_SIMD=scalar", HAARRIER_COMMAND, "--version"}).out,

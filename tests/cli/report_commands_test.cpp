@@ -82,6 +82,12 @@ TEST_F(ReportCommands, EvalChoosesALabelAndComparesModels) {
   EXPECT_THAT(haarrier({"eval", "face", "list.txt", "list.txt"}).err, HasSubstr("a model belongs here"));
 }
 
+TEST_F(ReportCommands, EvalTakesTheSizeOfAVecsSamples) {
+  ASSERT_EQ(haarrier({"createsamples", "-info", "list.txt", "-vec", "a.vec", "-w", "40", "-h", "30"}).status,
+            0);
+  EXPECT_EQ(json_from({"eval", "face", "a.vec", "--window", "40x30"})["objects"], 2);
+}
+
 TEST_F(ReportCommands, AReportIsRefusedBeforeTheWorkIfItWouldDestroyAFileOrCannotBeWritten) {
   fs::create_symlink("a.png", folder / "link.html");
   fs::create_hard_link(folder / "a.png", folder / "same.html");

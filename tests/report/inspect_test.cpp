@@ -27,6 +27,17 @@ Cascade edge_finder() {
           .stages = {{.trees = {{.nodes = {{.threshold = 0.1F}}, .leaves = {-1, 1}}}}}};
 }
 
+TEST(Inspection, IsAbandonedByAThrowFromItsCallback) {
+  const auto pixels = std::make_shared<GrayImage>(Size{8, 8});
+  const Dataset data{.images = std::vector<AnnotatedImage>(9, {.size = {8, 8}, .pixels = pixels})};
+  int images = 0;
+  const auto give_up = [&] {
+    if (++images == 3) throw std::logic_error("enough");
+  };
+  EXPECT_THROW(inspect(data, {.threads = 1, .on_image = give_up}), std::logic_error);
+  EXPECT_EQ(images, 3);
+}
+
 TEST(InspectModel, CountsItsPartsAndNamesAStageThatNothingCanPass) {
   Cascade cascade = edge_finder();
   const Tree deep{.nodes = {{.left = 1, .right = 0}, {.left = -1, .right = -2}}, .leaves = {0, 1, 2}};

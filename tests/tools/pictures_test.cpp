@@ -40,6 +40,13 @@ TEST_F(Tools, MergingKeepsEverySampleInOrder) {
   EXPECT_THAT(run("createsamples -merge pos.vec small.vec -vec all.vec").err, HasSubstr("same -w and -h"));
 }
 
+TEST_F(Tools, AVecServesAsAnInfoFile) {
+  succeed("createsamples -info pos.vec -vec copy.vec");
+  EXPECT_TRUE(read_file(folder / "copy.vec") == read_file(folder / "pos.vec"));
+  save_cascade(open_cascade(FeatureKind::lbp, {20, 20}), folder / "any.xml");
+  EXPECT_THAT(succeed("performance -data any.xml -info pos.vec"), HasSubstr("Total|    60|     0|"));
+}
+
 TEST_F(Pictures, PngOutputWritesPascalAnnotations) {
   write_plain("object.pgm", {30, 30}, 255);
   write_plain("bg.pgm", {200, 200}, 0);

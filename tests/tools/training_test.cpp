@@ -219,7 +219,7 @@ TEST_F(Tools, HaartrainingResumesAndItsDirectoryConverts) {
   EXPECT_FALSE(cv::CascadeClassifier(folder / "converted.xml").empty());
   succeed("convert_cascade --size=30x30 old.xml again.xml");
   EXPECT_EQ(load_cascade(folder / "again.xml"), longer);
-  EXPECT_EQ(run("convert_cascade --size=24 old x.xml").status, 2);
+  EXPECT_EQ(run("convert_cascade --size=24x old x.xml").status, 2);
   EXPECT_EQ(run("convert_cascade --size=24x24 gone x.xml").status, 1);
 }
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "cli/console.h"
 #include "cli/tools/sample_job.h"
 #include "io/text.h"
 
@@ -18,8 +17,8 @@ void add_flags(Flags& flags, SampleJob& job, Words& show_scale, int& seed) {
   flags.text("bg", job.bg, "A list or folder of backgrounds");
   flags.list("merge", "PATH...", job.merged, ".vec files, or folders of them");
   flags.integer("num", job.options.count, 1, 10'000'000, "The most samples");
-  flags.integer("w", job.options.window.width, 1, 2048, "The samples' width");
-  flags.integer("h", job.options.window.height, 1, 2048, "The samples' height");
+  flags.integer("w", job.options.window.width, 1, kLongestSampleSide, "The samples' width");
+  flags.integer("h", job.options.window.height, 1, kLongestSampleSide, "The samples' height");
   flags.integer("bgcolor", job.key.level, 0, 255,
                 "The transparent grey level, if the picture has no transparency");
   flags.integer("bgthresh", job.key.tolerance, -1, 255, "Its tolerance; -1 keeps every pixel");

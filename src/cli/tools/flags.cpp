@@ -4,10 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <numeric>
-#include <utility>
 
-#include "cli/console.h"
 #include "io/text.h"
 
 namespace haarrier::cli {
@@ -22,71 +19,13 @@ constexpr std::pair<std::string_view, std::string_view> kTwins[] = {{"npos", "nu
                                                                     {"weighttrimming", "weightTrimRate"},
                                                                     {"nsplits", "maxDepth"},
                                                                     {"mem", "precalcValBufSize"}};
-constexpr std::string_view kOtherFlags[] = {"sym",
-                                            "nonsym",
-                                            "eqw",
-                                            "err",
-                                            "maxtreesplits",
-                                            "minpos",
-                                            "bg-vecfile",
-                                            "precalcIdxBufSize",
-                                            "baseFormatSave",
-                                            "acceptanceRatioBreakValue",
-                                            "stageType",
-                                            "featureType",
-                                            "maxWeakCount",
-                                            "bt",
-                                            "mode",
-                                            "data",
-                                            "vec",
-                                            "bg",
-                                            "info",
-                                            "img",
-                                            "num",
-                                            "bgcolor",
-                                            "bgthresh",
-                                            "inv",
-                                            "randinv",
-                                            "maxidev",
-                                            "maxxangle",
-                                            "maxyangle",
-                                            "maxzangle",
-                                            "show",
-                                            "maxscale",
-                                            "pngoutput",
-                                            "maxSizeDiff",
-                                            "maxPosDiff",
-                                            "sf",
-                                            "nos",
-                                            "rs",
-                                            "ni"};
+constexpr std::string_view kOtherFlags =
+    " sym nonsym eqw err maxtreesplits minpos bg-vecfile precalcIdxBufSize baseFormatSave"
+    " acceptanceRatioBreakValue stageType featureType maxWeakCount bt mode data vec bg info img num bgcolor"
+    " bgthresh inv randinv maxidev maxxangle maxyangle maxzangle show maxscale pngoutput maxSizeDiff"
+    " maxPosDiff sf nos rs ni ";
 
 bool is_flag(std::string_view word) { return word.size() > 1 && word[0] == '-' && !parse_decimal(word); }
-
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j)
-      diagonal =
-          std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1])}));
-  }
-  return row.back();
-}
-
-// Empty if none is near.
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known) {
-  std::string_view best;
-  size_t least = 2 + word.size() / 4;
-  for (const std::string_view candidate : known) {
-    const size_t distance = edit_distance(lower_case(word), lower_case(candidate));
-    if (distance >= least) continue;
-    least = distance;
-    best = candidate;
-  }
-  return best;
-}
 
 double read_number(std::string_view name, const std::string& word, double least, double most, bool whole) {
   const std::optional<double> value = parse_decimal(word);
@@ -98,8 +37,6 @@ double read_number(std::string_view name, const std::string& word, double least,
 }
 
 }  // namespace
-
-void print_note(const std::string& note) { print_notes({&note, 1}); }
 
 void Flags::text(std::string_view name, std::string& value, std::string_view help) {
   flags_.push_back(
@@ -137,18 +74,12 @@ void Flags::threads(int& count) {
   alias("threads");
 }
 
-void Flags::one_of(std::string_view name, const std::vector<std::string_view>& words,
-                   std::string_view current, std::function<void(size_t)> set, std::string_view help) {
-  const std::string all = fmt::format("{}", fmt::join(words, ", "));
-  flags_.push_back({name, Takes::one, std::string(current), fmt::format("{}: {}", help, all),
+void Flags::one_of(std::string_view name, const Words& words, std::string_view current,
+                   std::function<void(size_t)> set, std::string_view help) {
+  flags_.push_back({name, Takes::one, std::string(current),
+                    fmt::format("{}: {}", help, fmt::join(words, ", ")),
                     [=, set = std::move(set)](const std::string& word) {
-                      const auto found = std::find(words.begin(), words.end(), word);
-                      if (found != words.end()) return set(found - words.begin());
-                      const std::string_view near = nearest_word(word, words);
-                      throw WrongCall(fmt::format("-{} cannot be \"{}\"", name, word),
-                                      near.empty()
-                                          ? "give one of " + all
-                                          : fmt::format("did you mean {}? The choices are {}", near, all));
+                      set(find_choice(fmt::format("-{}", name), word, words));
                     }});
 }
 
@@ -162,7 +93,7 @@ const Flags::Flag* Flags::find(std::string_view name) const {
 // Warns of another tool's flag, and refuses any other word.
 void Flags::pass_over(const std::string& word, std::string_view name,
                       std::span<const std::string>& rest) const {
-  bool is_known = std::find(std::begin(kOtherFlags), std::end(kOtherFlags), name) != std::end(kOtherFlags);
+  bool is_known = mentions(kOtherFlags, fmt::format(" {} ", name));
   std::string_view meant;
   for (const auto& [old_name, new_name] : kTwins) {
     if (name != old_name && name != new_name) continue;
@@ -170,12 +101,10 @@ void Flags::pass_over(const std::string& word, std::string_view name,
     meant = name == old_name ? new_name : old_name;
   }
   if (!is_known || !is_flag(word)) {
-    std::vector<std::string_view> names;
-    names.reserve(flags_.size());
-    for (const Flag& flag : flags_) names.push_back(flag.name);
-    meant = nearest_word(name, names);
+    Words names;
+    for (const Flag& flag : flags_) names.emplace_back(flag.name);
     throw WrongCall(fmt::format("\"{}\" is not a flag of this tool", word),
-                    meant.empty() ? "see --help" : fmt::format("did you mean -{}?", meant));
+                    suggest(name, names, "-", "see --help"));
   }
   std::string ignored = word;
   if (!rest.empty() && !is_flag(rest[0])) {

@@ -4,18 +4,13 @@
 #include <set>
 #include <span>
 
+#include "cli/console.h"
 #include "cli/tools/tools.h"
-#include "haarrier/error.h"
+#include "cli/wrong_call.h"
 
 namespace haarrier::cli {
 
-/// A mistake on the command line, which ends with status 2.
-class WrongCall : public Error {
- public:
-  WrongCall(std::string cause, std::string fix) : Error("", std::move(cause), std::move(fix)) {}
-};
-
-void print_note(const std::string& note);
+inline constexpr int kLongestSampleSide = 2048;
 
 template <typename T>
 struct Named {
@@ -45,8 +40,8 @@ class Flags {
   void list(std::string_view name, std::string_view shown, Words& values, std::string_view help);
   template <typename T, size_t N>
   void choice(std::string_view name, T& value, const Named<T> (&names)[N], std::string_view help) {
-    std::vector<std::string_view> words;
-    for (const Named<T>& one : names) words.push_back(one.name);
+    Words words;
+    for (const Named<T>& one : names) words.emplace_back(one.name);
     one_of(
         name, words, name_of(value, names), [&](size_t i) { value = names[i].value; }, help);
   }
@@ -73,7 +68,7 @@ class Flags {
     std::string_view alias;
   };
 
-  void one_of(std::string_view name, const std::vector<std::string_view>& words, std::string_view current,
+  void one_of(std::string_view name, const Words& words, std::string_view current,
               std::function<void(size_t)> set, std::string_view help);
   const Flag* find(std::string_view name) const;
   void take_flag(std::span<const std::string>& rest);

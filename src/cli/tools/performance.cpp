@@ -2,7 +2,6 @@
 
 #include "base/check_all.h"
 #include "base/stopwatch.h"
-#include "cli/console.h"
 #include "cli/tools/flags.h"
 #include "eval/centre_matching.h"
 #include "haarrier/cascade_file.h"
@@ -10,8 +9,8 @@
 #include "haarrier/draw.h"
 #include "io/cascade/formats.h"
 #include "io/file.h"
-#include "io/input_guard.h"
 #include "io/listed_image.h"
+#include "report/outputs.h"
 #include "train/classic/vec_samples.h"
 
 namespace haarrier::cli {
@@ -47,13 +46,28 @@ fs::path marked_copy(const fs::path& image) {
   return image.parent_path() / ("det-" + image.filename().native());
 }
 
+// A sample of a .vec has no file to put a copy beside.
+bool gets_copy(const AnnotatedImage& image, const Settings& settings) {
+  return settings.saves_images && !image.pixels;
+}
+
+RgbImage read_listed_rgb(const AnnotatedImage& image) {
+  try {
+    return read_rgb(image.path);
+  } catch (const Error& error) {
+    throw with_origin(error, image.origin);
+  }
+}
+
 CentreMatches test_image(const Detector& detector, const AnnotatedImage& image, const Settings& settings) {
-  const std::vector<Detection> found =
-      detector.detect(read_listed_gray(image.path, image.origin, GrayDecoding::exact), settings.detect);
-  if (settings.saves_images) {
-    RgbImage marked = read_rgb(image.path);
-    for (const Detection& detection : found) draw_box(marked, detection.box, /*angle=*/0, {255, 0, 0});
-    write_image(marked_copy(image.path), marked);
+  std::vector<Detection> found;
+  if (gets_copy(image, settings)) {
+    RgbImage picture = read_listed_rgb(image);
+    found = detector.detect(to_gray(picture), settings.detect);
+    for (const Detection& detection : found) draw_box(picture, detection.box, /*angle=*/0, {255, 0, 0});
+    write_image(marked_copy(image.path), picture);
+  } else {
+    found = detector.detect(read_listed_gray(image, GrayDecoding::exact), settings.detect);
   }
   return match_centres(image.boxes, found, settings.tolerance);
 }
@@ -98,8 +112,8 @@ void run_performance(const Words& words) {
   flags.real("sf", settings.detect.scale_factor, 1.001, 100, "The ratio between scales");
   flags.integer("nos", settings.stages, -INT_MAX, INT_MAX, "Use only this many stages; all if not above 0");
   flags.integer("rs", settings.curve_rows, 0, 100'000, "Rows of the ROC table");
-  flags.integer("w", settings.window.width, 1, 2048, "The window's width, for a directory");
-  flags.integer("h", settings.window.height, 1, 2048, "The window's height, for a directory");
+  flags.integer("w", settings.window.width, 1, kLongestSampleSide, "The window's width, for a directory");
+  flags.integer("h", settings.window.height, 1, kLongestSampleSide, "The window's height, for a directory");
   flags.toggle(
       "ni", [&] { settings.saves_images = false; }, "Do not save det-NAME beside each image");
   flags.threads(settings.threads);
@@ -110,15 +124,13 @@ void run_performance(const Words& words) {
   const Dataset dataset = read_dataset(settings.info);
   print_notes(dataset.notes);
   const std::vector<AnnotatedImage>& images = dataset.images;
-  if (settings.saves_images) {
-    InputGuard guard;
-    guard.add(settings.data);
-    guard.add(settings.info);
-    for (const AnnotatedImage& image : images) guard.add(image.path);
-    for (const AnnotatedImage& image : images) {
-      guard.check(marked_copy(image.path));
-      check_writable(marked_copy(image.path));
-    }
+  InputGuard inputs;
+  inputs.add(settings.data);
+  add_inputs(inputs, dataset);
+  for (const AnnotatedImage& image : images) {
+    if (!gets_copy(image, settings)) continue;
+    inputs.check(marked_copy(image.path));
+    check_writable(marked_copy(image.path));
   }
 
   const Stopwatch clock;

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/console.h"
 #include "io/file.h"
 #include "io/folders.h"
+#include "report/outputs.h"
 
 namespace haarrier::cli {
 namespace {
@@ -18,8 +18,7 @@ constexpr double kLostShareWorthANote = 0.02;
 Dataset SampleJob::guarded(const std::string& list, Dataset dataset) {
   print_notes(dataset.notes);
   guard.add(list);
-  for (const fs::path& file : dataset.files) guard.add(file);
-  for (const AnnotatedImage& image : dataset.images) guard.add(image.path);
+  add_inputs(guard, dataset);
   return dataset;
 }
 

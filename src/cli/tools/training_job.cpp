@@ -13,7 +13,6 @@ namespace {
 
 using classic::Stop;
 
-constexpr int kLongestSide = 2048;
 constexpr int kMostSamples = 10'000'000;
 // Spare memory for decoded backgrounds and the like, if the user states no total.
 constexpr double kDefaultSpare = 1024 * kMegabyte;
@@ -92,8 +91,8 @@ void TrainingSettings::add_flags(Flags& flags) {
                 "Positives for each stage, or as many as there are");
   flags.integer(names.negatives, negatives, 1, kMostSamples, "Negatives for each stage");
   flags.integer(names.stages, options.stages, 1, 1000, "The most stages");
-  flags.integer("w", stored.width, 1, kLongestSide, "The samples' width");
-  flags.integer("h", stored.height, 1, kLongestSide, "The samples' height");
+  flags.integer("w", stored.width, 1, kLongestSampleSide, "The samples' width");
+  flags.integer("h", stored.height, 1, kLongestSampleSide, "The samples' height");
   flags.real(names.hit_rate, options.goal.min_hit_rate, 0.001, 1,
              "The least share of its positives that a stage passes");
   flags.real(names.false_alarm, options.goal.max_false_alarm, 0, 1,

@@ -3,10 +3,10 @@
 
 #include <cmath>
 
-#include "cli/console.h"
 #include "cli/tools/sample_job.h"
 #include "haarrier/image_file.h"
 #include "image/contact_sheet.h"
+#include "io/text.h"
 #include "io/vec.h"
 
 namespace haarrier::cli {
@@ -25,7 +25,7 @@ void write_sheet(const SampleJob& job, std::span<const GrayImage> samples) {
                   std::max(static_cast<int>(scale * size.height), 1)};
   job.prepare_output(job.sheet);
   write_image(job.sheet, contact_sheet(samples, tile, columns, /*gap=*/2));
-  print_note(fmt::format("{} shows {} samples", job.sheet, samples.size()));
+  print_note(fmt::format("{} shows {}", job.sheet, counted(samples.size(), "sample")));
 }
 
 void save(SampleJob& job, std::span<const GrayImage> samples) {
