@@ -197,10 +197,15 @@ def groupRectangles(
     """As in cv2: the mean and the size of each cluster of more than `groupThreshold` similar boxes."""
     if rectList is None or len(rectList) == 0:
         return (), ()
-    rows = rectList.tolist() if isinstance(rectList, np.ndarray) else rectList
-    boxes = [wholes("a box of rectList", box, "x", "y", "width", "height") for box in rows]
-    tolerance = 0.2 if eps is None else real("eps", eps)
-    return _native.group_rectangles(boxes, whole("groupThreshold", groupThreshold), tolerance)[:2] or ((), ())
+    settings = whole("groupThreshold", groupThreshold), 0.2 if eps is None else real("eps", eps)
+    rows = rectList.tolist() if isinstance(rectList, np.ndarray) and rectList.dtype != np.int32 else rectList
+    try:
+        found = _native.group_rectangles(rows, *settings)
+    except TypeError:
+        # Slow, but it takes NumPy's integers too, and says what is wrong with anything else.
+        boxes = [wholes("a box of rectList", box, "x", "y", "width", "height") for box in rows]
+        found = _native.group_rectangles(boxes, *settings)
+    return found[:2] or ((), ())
 
 
 def equalizeHist(src: Any, dst: Any = None) -> Any:

@@ -111,6 +111,7 @@ class Model:
         *,
         images: bool = False,
         draw: StrPath | None = None,
+        show: bool = False,
         **options: Unpack[BatchOptions],
     ) -> Generator[Detections, None, None]:
         """Yields a result for each frame of a file, a stream's URL or "camera:0". It needs ffmpeg.
@@ -118,6 +119,7 @@ class Model:
         Beyond the options of `detect`:
             images: Gives each result its frame, as `image`.
             draw: Writes a marked copy of the video to this file.
+            show: Plays the marked video in a window. Closing that ends the search.
             track: Follows objects: faster, steadier, and with identities. `tracker` lists its options.
             live: Whether late frames are dropped. By default those of cameras and endless streams are.
             timeout: Seconds without a frame until a stream counts as dead; 0 is never.
@@ -125,7 +127,7 @@ class Model:
         """
         drawing = None if draw is None else file_path("draw", draw)
         return Search(self, options, BatchOptions).video(
-            file_path("source", source), switch("images", images), drawing
+            file_path("source", source), switch("images", images), drawing, switch("show", show)
         )
 
     def tracker(self, **options: Unpack[TrackOptions]) -> Tracker:

@@ -182,14 +182,21 @@ class Detections(Sequence[Detection]):
         `image` is needed if this came from an array that is gone, or from a video without `images`. The copy
         has the channel order of the image: BGR, unless it is a PIL image or `order` says "rgb".
         """
+        image, order = self._image_and_order(image, order)
+        marked = self._draw_bgr(image, order)
+        return marked if order == "bgr" else np.ascontiguousarray(marked[..., ::-1])
+
+    def show(self, image: Image | None = None, *, order: Order | None = None) -> None:
+        """Displays what `draw` makes in a window, until that is closed. It needs ffplay."""
+        _native.show(self._draw_bgr(*self._image_and_order(image, order)), self.source or "image")
+
+    def _image_and_order(self, image: Image | None, order: Order | None) -> tuple[Image, Order]:
         if image is None:
             image, seen_order = self._original()
             order = order or seen_order
         if image is None:
-            raise bad_value("these results do not hold their image", "pass it to draw()")
-        order = order or ("rgb" if is_pil(image) else "bgr")
-        marked = self._draw_bgr(image, order)
-        return marked if order == "bgr" else np.ascontiguousarray(marked[..., ::-1])
+            raise bad_value("these results do not hold their image", "pass it to draw() or show()")
+        return image, order or ("rgb" if is_pil(image) else "bgr")
 
     def _repr_png_(self) -> bytes | None:
         image, order = self._original()

@@ -214,12 +214,12 @@ class Search:
         return configure(_native.TrackOptions(), self._options, _TRACKING)
 
     def video(
-        self, source: str, images: bool = False, draw: str | None = None
+        self, source: str, images: bool = False, draw: str | None = None, show: bool = False
     ) -> Generator[Detections, None, None]:
         options = configure(_native.VideoOptions(), self._options, _VIDEO)
         options.images = images
         video = _native.Video(
-            self.native, source, options, self.tracking() if self.extras.ids else None, draw
+            self.native, source, options, self.tracking() if self.extras.ids else None, draw, show
         )
         name, frame_size, is_live = video.info()
         keep_drawing = True

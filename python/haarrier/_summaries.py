@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import html
 import json
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -25,8 +23,6 @@ if TYPE_CHECKING:
 
     from ._annotations import Data
     from ._search import DetectOptions
-
-_Result = TypeVar("_Result")
 
 
 class OperatingPoint(NamedTuple):
@@ -96,20 +92,6 @@ def to_evaluation(fields: dict[str, Any], name_of: Callable[[int], str]) -> Eval
     return Evaluation(**{**fields, **converted, **mistakes})
 
 
-def _interruptible(work: Callable[[], _Result]) -> _Result:
-    """Lets Ctrl-C through while the library works. That work then runs on to its end, and is dropped."""
-    future: Future[_Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future.result()
-
-
 def report_path(report: StrPath | None) -> str | None:
     """Checks before the long work that the page can be written. Its ending keeps it off any input."""
     if report is None:
@@ -143,7 +125,7 @@ def evaluate(
     dataset = to_dataset(data, boxes, label, "test", None, search.order)
     report_notes(dataset.notes)
     title = None if page_path is None else model.name
-    fields, page = _interruptible(lambda: _native.evaluate(search.native, dataset, overlap, title))
+    fields, page = _native.evaluate(search.native, dataset, overlap, title)
     if page_path:
         _native.write_file(page_path, page)
     return to_evaluation(fields, dataset.name_of)
@@ -197,7 +179,7 @@ def inspect(
             data = to_native(annotated_images(subject, None), "bgr")
         else:
             data = _native.examine_annotations(path, dataset_options(None, "all", window))
-        summary = _interruptible(lambda: _native.inspect_data(data, not quick, threads))
+        summary = _native.inspect_data(data, not quick, threads)
         result = Inspection(
             *summary.text_and_json(), lambda: _native.data_report(data, summary, path or "data", threads)
         )

@@ -128,14 +128,23 @@ def _listed(images: Any) -> list[Any]:
     return [] if images is None else [images] if is_image(images) else list(images)
 
 
-def _add_backgrounds(dataset: _native.Dataset, backgrounds: list[Any], order: Order) -> list[str]:
-    """Returns the readers' notes."""
+def _completed(
+    dataset: _native.Dataset, backgrounds: list[Any], order: Order, outputs: list[str]
+) -> _native.Dataset:
+    """With the backgrounds, and checked not to hold any of `outputs`."""
     in_memory = (Annotated(image, is_background=True) for image in backgrounds if not is_path(image))
     parts = [_native.read_backgrounds(path) for path in backgrounds if is_path(path)]
     if len(parts) < len(backgrounds):
         parts.append(to_native(in_memory, order).choose_label(""))
     dataset.add_backgrounds(parts)
-    return dataset.notes + [note for part in parts for note in part.notes]
+    report_notes(note for part in (dataset, *parts) for note in part.notes)
+    for path in outputs:
+        dataset.check_output(path)
+    return dataset
+
+
+def _is_picture(data: Any) -> bool:
+    return is_image(data) and not (is_path(data) and _native.is_dataset(file_path("data", data)))
 
 
 def _picture_and_alpha(image: Any, order: Order) -> tuple[Pixels, Pixels | None]:
@@ -198,33 +207,16 @@ def train(
     backgrounds = _listed(background)
     listener = _Listener(progress, should_stop)
     job = settings, listener, model_path
-    from_files = boxes is None and all(map(is_path, [data, *backgrounds]))
-    is_picture = (
-        boxes is None
-        and is_image(data)
-        and not (is_path(data) and _native.is_dataset(file_path("data", data)))
-    )
-
-    def read() -> tuple[_native.Dataset, list[str]]:
-        dataset = (
-            _native.Dataset()
-            if is_picture
-            else to_dataset(data, boxes, label, "train", options.get("window"), order)
-        )
-        return dataset, _add_backgrounds(dataset, backgrounds, order)
-
+    _native.check_outputs_differ(outputs)
     try:
-        if from_files:
+        if boxes is None and all(map(is_path, [data, *backgrounds])):
             trained = _native.train_on_files(*job, file_path("data", data), label or "", backgrounds, outputs)
+        elif boxes is None and _is_picture(data):
+            dataset = _completed(_native.Dataset(), backgrounds, order, outputs)
+            trained = _native.train_on_picture(*job, dataset, *_picture_and_alpha(data, order))
         else:
-            dataset, notes = read()
-            report_notes(notes)
-            for path in outputs:
-                dataset.check_output(path)
-            if is_picture:
-                trained = _native.train_on_picture(*job, dataset, *_picture_and_alpha(data, order))
-            else:
-                trained = _native.train_on_dataset(*job, dataset)
+            dataset = to_dataset(data, boxes, label, "train", options.get("window"), order)
+            trained = _native.train_on_dataset(*job, _completed(dataset, backgrounds, order, outputs))
     finally:
         listener.bar.clear()
 
@@ -233,7 +225,5 @@ def train(
         fields["validation"] = to_evaluation(fields["validation"], "held-out image {}".format)
     model = Model(trained.detector(), label or "model", Training(**fields))
     if page_path:
-        _native.write_file(
-            page_path, trained.report(read()[0] if from_files else dataset, model.name, settings.threads)
-        )
+        _native.write_file(page_path, trained.report(model.name, settings.threads))
     return model

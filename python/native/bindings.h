@@ -9,7 +9,9 @@
 
 #include <bit>
 #include <span>
+#include <thread>
 
+#include "base/stopwatch.h"
 #include "haarrier/color.h"
 #include "haarrier/error.h"
 #include "haarrier/evaluate.h"
@@ -51,6 +53,18 @@ class GilRelease {
   void take_back() noexcept;
 
   PyThreadState* state_;
+};
+
+/// A GilRelease for long work that Ctrl-C may end.
+class Interruptible : public GilRelease {
+ public:
+  /// Throws what a signal's handler raises. Any thread may call it often: it acts on this object's thread
+  /// only, and seldom takes the GIL.
+  void check_signals();
+
+ private:
+  std::thread::id thread_ = std::this_thread::get_id();
+  Stopwatch since_check_;
 };
 
 using ReleasesGil = nb::call_guard<GilRelease>;

@@ -2,7 +2,7 @@
 #include "haarrier/annotations.h"
 #include "haarrier/image_file.h"
 #include "io/file.h"
-#include "io/input_guard.h"
+#include "report/outputs.h"
 
 namespace haarrier::python {
 namespace {
@@ -50,8 +50,7 @@ void add_backgrounds(Dataset& dataset, const std::vector<const Dataset*>& backgr
 template <typename Data>
 void check_output(const Data& data, const fs::path& output) {
   InputGuard inputs;
-  for (const fs::path& file : data.files) inputs.add(file);
-  for (const auto& image : data.images) inputs.add(image.path);
+  add_inputs(inputs, data);
   inputs.check(output);
 }
 
@@ -100,6 +99,8 @@ void bind_data(nb::module_& module) {
   module.def("examine_annotations", examine_annotations, ReleasesGil());
   module.def("is_dataset", is_dataset, ReleasesGil());
   module.def("check_writable", check_writable);
+  module.def("check_outputs_differ",
+             [](const std::vector<fs::path>& outputs) { check_outputs_differ(outputs); });
   module.def("write_file", [](const fs::path& path, const nb::bytes& bytes) {
     write_file(path, {bytes.c_str(), bytes.size()});
   });

@@ -27,6 +27,14 @@ void GilRelease::take_back() noexcept {
   }
 }
 
+void Interruptible::check_signals() {
+  if (std::this_thread::get_id() != thread_ || since_check_.seconds() < 0.1) return;
+  since_check_ = {};
+  with_gil([] {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  });
+}
+
 nb::object to_exception(const Error& error) {
   nb::list problems;
   for (const Problem& problem : error.problems())

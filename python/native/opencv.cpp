@@ -34,13 +34,27 @@ nb::tuple detect_like_opencv(const Detector& detector, const Pixels& pixels, dou
   }));
 }
 
+using BoxTable = nb::ndarray<const int32_t, nb::shape<-1, 4>, nb::device::cpu>;
+
+nb::tuple group_like_cv2(const std::vector<Rect>& boxes, int min_neighbors, double tolerance) {
+  return to_arrays(without_gil([&] { return group_rectangles(boxes, min_neighbors, tolerance); }));
+}
+
 }  // namespace
 
 void bind_opencv(nb::module_& module) {
   module.def("detect_like_opencv", detect_like_opencv);
-  module.def("group_rectangles", [](const std::vector<Rect>& boxes, int min_neighbors, double tolerance) {
-    return to_arrays(without_gil([&] { return group_rectangles(boxes, min_neighbors, tolerance); }));
-  });
+  // Both take whole numbers only.
+  module.def(
+      "group_rectangles",
+      [](const BoxTable& table, int min_neighbors, double tolerance) {
+        std::vector<Rect> boxes(table.shape(0));
+        for (size_t i = 0; i < boxes.size(); ++i)
+          boxes[i] = {table(i, 0), table(i, 1), table(i, 2), table(i, 3)};
+        return group_like_cv2(boxes, min_neighbors, tolerance);
+      },
+      nb::arg().noconvert(), nb::arg(), nb::arg());
+  module.def("group_rectangles", group_like_cv2, nb::arg().noconvert(), nb::arg(), nb::arg());
   module.def("equalize_histogram", [](const Pixels& pixels) {
     return to_array(without_gil([&] {
       GrayImage copy;

@@ -13,10 +13,13 @@ nb::tuple to_tuple(const OperatingPoint& point) {
 nb::tuple evaluate_search(const Search& search, const Dataset& dataset, double min_iou,
                           const std::optional<fs::path>& title) {
   NamedEvaluation result;
-  const std::string page = without_gil([&] {
-    result = {title.value_or(""), evaluate(search.detector, dataset, {search.options, min_iou})};
-    return title ? evaluation_report({&result, 1}, dataset, {*title, search.options.threads}) : "";
-  });
+  std::string page;
+  {
+    Interruptible released;
+    const EvaluateOptions options{search.options, min_iou, [&] { released.check_signals(); }};
+    result = {title.value_or(""), evaluate(search.detector, dataset, options)};
+    if (title) page = evaluation_report({&result, 1}, dataset, {*title, search.options.threads});
+  }
   return nb::make_tuple(to_fields(result.evaluation), to_bytes(page));
 }
 
@@ -57,12 +60,10 @@ void bind_summaries(nb::module_& module) {
     return to_bytes(without_gil([&] { return model_report(detector.cascade(), {title}); }));
   });
   nb::class_<DataSummary>(module, "DataSummary").def("text_and_json", text_and_json<DataSummary>);
-  module.def(
-      "inspect_data",
-      [](const Annotations& data, bool decode, int threads) {
-        return inspect(data, {decode, threads});
-      },
-      ReleasesGil());
+  module.def("inspect_data", [](const Annotations& data, bool decode, int threads) {
+    Interruptible released;
+    return inspect(data, {decode, threads, [&] { released.check_signals(); }});
+  });
   module.def("data_report",
              [](const Annotations& data, const DataSummary& summary, const fs::path& title, int threads) {
                return to_bytes(without_gil([&] { return data_report(data, summary, {title, threads}); }));

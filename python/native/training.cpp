@@ -76,8 +76,8 @@ void bind_training(nb::module_& module) {
   nb::class_<Trained>(module, "Trained")
       .def("detector", [](const Trained& self) { return Detector(self.cascade); })
       .def("fields", fields_of)
-      .def("report", [](const Trained& self, const Dataset& data, const fs::path& title, int threads) {
-        return to_bytes(without_gil([&] { return training_report(self, data, {title, threads}); }));
+      .def("report", [](const Trained& self, const fs::path& title, int threads) {
+        return to_bytes(without_gil([&] { return training_report(self, self.data, {title, threads}); }));
       });
 
   using Output = const std::optional<fs::path>&;
@@ -94,18 +94,23 @@ void bind_training(nb::module_& module) {
   module.def(
       "train_on_dataset",
       [](const TrainOptions& options, const nb::object& listener, Output output, const Dataset& dataset) {
-        return run(options, listener, output, [&](const TrainOptions& all) { return train(dataset, all); });
+        Trained trained =
+            run(options, listener, output, [&](const TrainOptions& all) { return train(dataset, all); });
+        trained.data = dataset;
+        return trained;
       },
       nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def(
       "train_on_picture",
       [](const TrainOptions& options, const nb::object& listener, Output output, const Dataset& backgrounds,
          const Pixels& picture, const std::optional<Pixels>& alpha) {
-        return run(options, listener, output, [&](const TrainOptions& all) {
+        Trained trained = run(options, listener, output, [&](const TrainOptions& all) {
           return train_on_picture(copy_as_gray(view_of(picture)),
                                   alpha ? copy_as_gray(view_of(*alpha)) : GrayImage(),
                                   load_scenes(backgrounds, SceneSize::for_training, all.threads), all);
         });
+        trained.data = backgrounds;
+        return trained;
       },
       nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none());
 }

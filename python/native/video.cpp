@@ -1,20 +1,19 @@
-#include "base/stopwatch.h"
 #include "bindings.h"
 #include "haarrier/batch.h"
-#include "haarrier/draw.h"
 #include "io/input_guard.h"
 #include "io/listed_image.h"
+#include "report/marked_video.h"
 
 namespace haarrier::python {
 namespace {
 
-// A video's search, and its marked copy if one is wanted.
+// A video's search, and its marked copy or window if one is wanted.
 class Video {
  public:
   Video(const Search& search, const fs::path& source, VideoOptions options,
-        const std::optional<TrackOptions>& tracking, const std::optional<fs::path>& drawing)
+        const std::optional<TrackOptions>& tracking, const std::optional<fs::path>& drawing, bool shows)
       : mask_(search.mask), returns_pixels_(options.color) {
-    options.color |= drawing.has_value();
+    options.color |= drawing || shows;
     options.decoding = decoding_for(search.options);
     options.should_stop = [this] { return is_interrupted(); };
     interruptibly([&] {
@@ -22,7 +21,7 @@ class Video {
       inputs.add(source);
       if (drawing) inputs.check(*drawing);
       scan_.emplace(search, VideoReader(source, options), tracking);
-      if (drawing && !interruption_) writer_.emplace(*drawing, info());
+      if (drawing || shows) marked_.emplace(info(), drawing.value_or(""), shows);
     });
   }
 
@@ -32,11 +31,10 @@ class Video {
   nb::object next() {
     bool has_frame = false;
     interruptibly([&] {
-      has_frame = scan_->next(result_);
-      if (!has_frame || !writer_) return;
-      marked_ = result_.frame.color;
-      draw_objects(marked_, result_.objects);
-      writer_->write(marked_, result_.frame.time);
+      has_frame = is_open_ && scan_->next(result_);
+      if (!has_frame || !marked_) return;
+      picture_ = result_.frame.color;
+      is_open_ = marked_->add(picture_, result_.frame.time, result_.objects);
     });
     if (!has_frame) return nb::none();
     Frame& frame = result_.frame;
@@ -46,9 +44,9 @@ class Video {
 
   // Ends the child processes now, whoever still holds this object.
   void close(bool keep_drawing) {
-    std::optional<VideoWriter> writer = std::exchange(writer_, {});
+    std::optional<MarkedVideo> marked = std::exchange(marked_, {});
     scan_.reset();
-    if (writer && keep_drawing) writer->finish();
+    if (marked && keep_drawing) marked->finish();
   }
 
  private:
@@ -56,7 +54,7 @@ class Video {
   void interruptibly(const Work& work) {
     std::exception_ptr failure;
     {
-      GilRelease released;
+      Interruptible released;
       released_ = &released;
       try {
         work();
@@ -68,26 +66,25 @@ class Video {
     if (failure) std::rethrow_exception(failure);
   }
 
-  // Python sees signals between frames by itself. This is for long waits, so it seldom takes the GIL.
+  // Python sees signals between frames by itself. This is for long waits.
   bool is_interrupted() {
-    if (!interruption_ && since_check_.seconds() > 0.1) {
-      since_check_ = {};
-      released_->with_gil([&] {
-        if (PyErr_CheckSignals() != 0) interruption_ = std::make_exception_ptr(nb::python_error());
-      });
+    try {
+      if (!interruption_) released_->check_signals();
+    } catch (const nb::python_error&) {
+      interruption_ = std::current_exception();
     }
     return interruption_ != nullptr;
   }
 
   std::shared_ptr<const GrayImage> mask_;
   bool returns_pixels_;
-  GilRelease* released_ = nullptr;
-  Stopwatch since_check_;
+  bool is_open_ = true;  // The window, if there is one.
+  Interruptible* released_ = nullptr;
   std::exception_ptr interruption_;
   std::optional<VideoScan> scan_;
-  std::optional<VideoWriter> writer_;
+  std::optional<MarkedVideo> marked_;
   FrameResult result_;
-  RgbImage marked_;
+  RgbImage picture_;
 };
 
 }  // namespace
@@ -95,6 +92,10 @@ class Video {
 void bind_video(nb::module_& module) {
   module.def(
       "is_video_source", [](const fs::path& source) { return is_video_source(source); }, ReleasesGil());
+  module.def("show", [](const Pixels& pixels, const fs::path& title) {
+    Interruptible released;
+    show_picture(copy_as_rgb(view_of(pixels)), title, [&] { released.check_signals(); });
+  });
   nb::class_<VideoOptions>(module, "VideoOptions")
       .def(nb::init<>())
       .def_rw("images", &VideoOptions::color)
@@ -109,8 +110,8 @@ void bind_video(nb::module_& module) {
       .def_rw("smooth", &TrackOptions::smooth);
   nb::class_<Video>(module, "Video")
       .def(nb::init<const Search&, const fs::path&, VideoOptions, const std::optional<TrackOptions>&,
-                    const std::optional<fs::path>&>(),
-           nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none())
+                    const std::optional<fs::path>&, bool>(),
+           nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg())
       .def("info",
            [](const Video& self) {
              return nb::make_tuple(to_text(self.info().name), self.info().size, self.info().live);

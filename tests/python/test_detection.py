@@ -195,6 +195,22 @@ def test_video_gives_the_commands_results(faces, clip, tmp_path):
     assert followed[-1][0].x < followed[4][0].x
 
 
+def test_a_window_shows_the_marked_picture_until_it_is_closed(faces, portrait, clip, tmp_path, monkeypatch):
+    # This player's user closes it after one picture.
+    player = tmp_path / "ffplay"
+    player.write_text(f"#!/bin/sh\nhead -c {320 * 240 * 3} > '{tmp_path}/shown'\n")
+    player.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    found = faces.detect(portrait)
+    found.show()
+    assert (tmp_path / "shown").read_bytes() == found.draw()[..., ::-1].tobytes()
+
+    first, *rest = faces.detect_video(clip, show=True, images=True)
+    assert len(rest) < 11
+    assert (tmp_path / "shown").read_bytes().startswith(first.draw()[..., ::-1].tobytes())
+
+
 def test_a_video_is_not_drawn_over_itself(faces, clip):
     with pytest.raises(haarrier.Error, match="clip.mp4"):
         next(faces.detect_video(clip, draw=clip))

@@ -196,11 +196,12 @@ def test_group_rectangles():
         boxes = seeds[random.integers(4, size=random.integers(25))]
         boxes += random.integers(0, 7, boxes.shape)
         arguments = int(random.integers(-1, 4)), float(random.choice([0, 0.1, 0.2, 0.7, 3]))
-        for form in boxes.tolist(), boxes.astype(np.int32):
+        for form in boxes.tolist(), boxes.astype(np.int32), boxes.astype(np.int32)[::-1], list(boxes):
             assert_same(haarrier.groupRectangles(form, *arguments), cv2.groupRectangles(form, *arguments))
     assert haarrier.groupRectangles(rectList=(), groupThreshold=1) == ((), ())
-    with pytest.raises(TypeError):
-        haarrier.groupRectangles([[1.5, 2, 3, 4]], 1)
+    for wrong in [[1.5, 2, 3, 4]], [["1", 2, 3, 4]], np.ones((2, 4), np.float32), np.ones((2, 3), np.int32):
+        with pytest.raises(TypeError):
+            haarrier.groupRectangles(wrong, 1)
 
 
 def test_equalize_hist(bgr):

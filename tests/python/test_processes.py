@@ -101,6 +101,20 @@ haarrier.train(*support.draw_scenes(300, 1), effort="best")
 """)
 
 
+def test_ctrl_c_stops_an_evaluation_and_leaves_nothing_running():
+    interrupt("""
+import numpy, os, threading
+data = [(numpy.random.randint(0, 255, (300, 300), "u1"), [(9, 9, 99, 99)])] * 1000
+(timer := threading.Timer(0.5, print)).start()
+try:
+    haarrier.evaluate("face", data, scale_factor=1.001, threads=1)
+finally:
+    timer.join()
+    if threading.active_count() > 1:
+        os._exit(1)
+""")
+
+
 def test_ctrl_c_stops_the_wait_for_a_frame():
     interrupt("""
 import threading

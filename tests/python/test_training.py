@@ -121,6 +121,11 @@ def test_outputs_never_replace_inputs(drawn):
     assert boxes.read_bytes() == before
 
 
+def test_the_checkpoint_cannot_take_the_models_place(drawn, tmp_path):
+    with pytest.raises(haarrier.Error, match="two outputs"):
+        haarrier.train(drawn / "dataset", output=tmp_path / "m.xml", checkpoint=tmp_path / "m.xml", **QUICK)
+
+
 def test_annotations_keep_their_boxes_through_a_conversion(shared, tmp_path):
     def boxes_of(annotations):
         return sorted(
