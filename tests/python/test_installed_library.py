@@ -41,8 +41,8 @@ def test_the_examples_build_and_print_what_their_python_twins_do(prefix, cat_pho
 
 
 def test_the_manuals_project_runs(prefix, readers_folder):
-    (readers_folder / "CMakeLists.txt").write_text(snippets("cpp.md", "cmake")[0])
-    (readers_folder / "main.cpp").write_text(snippets("cpp.md", "cpp")[0])
+    for name, language in ("CMakeLists.txt", "cmake"), ("main.cpp", "cpp"):
+        (readers_folder / name).write_text("".join(snippets("cpp.md", language)))
     printed = run(build(readers_folder, readers_folder / "build", prefix) / "app")
     assert re.match(r"AP [01].*\nface at", printed)
     for name in "eval.html", "marked.mp4":
