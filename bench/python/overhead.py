@@ -9,15 +9,17 @@ import argparse
 import itertools
 import math
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 import haarrier
@@ -76,6 +78,87 @@ def against_cpp(arguments: argparse.Namespace) -> None:
                 "%",
                 most=3,
             )
+
+
+def race(name: str, theirs: Callable[[], object], ours: Callable[[], object], goal: float = 2) -> None:
+    """By CPU time, with that of child processes. The best of rounds that last about a second in all."""
+
+    def clock() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    both = seconds_of(theirs, clock=clock) + seconds_of(ours, clock=clock)
+    times = max(1, int(0.01 / both))
+    rounds = [
+        [seconds_of(side, times, clock) for side in (theirs, ours)]
+        for _ in range(1 + int(1 / (both * times)))
+    ]
+    slow, fast = np.min(rounds, axis=0)
+    show(f"{name}, against cv2's {1e3 * slow:.3g} ms", slow / fast, "x", least=goal)
+
+
+def against_cv2(arguments: argparse.Namespace) -> None:
+    cv2.setNumThreads(1)
+    haarrier.setNumThreads(1)
+    path = f"{haarrier.data.haarcascades}haarcascade_{STOCK}.xml"
+    race("loading", partial(cv2.CascadeClassifier, path), partial(haarrier.CascadeClassifier, path))
+    theirs, ours, model = cv2.CascadeClassifier(path), haarrier.CascadeClassifier(path), haarrier.load(path)
+    for width, height in (32, 32), (64, 64), (640, 480), (3840, 2160):
+        image = cv2.resize(frame_of(arguments.photo), (width, height), interpolation=cv2.INTER_AREA)
+        size = f"{width}x{height}"
+        race(
+            f"detectMultiScale, {size}",
+            partial(theirs.detectMultiScale, image),
+            partial(ours.detectMultiScale, image),
+            5,
+        )
+        race(f"equalizeHist, {size}", partial(cv2.equalizeHist, image), partial(haarrier.equalizeHist, image))
+
+    random = np.random.default_rng(1)
+    for count in 10, 50, 5000:
+        objects = random.integers([0, 0, 24, 24], [1900, 1000, 200, 200], (count // 10, 4))
+        boxes = (objects.repeat(10, 0) + random.integers(0, 5, (count, 4))).astype(np.int32)
+        forms: dict[str, Any] = {"an array": boxes, "a list": boxes.tolist()}
+        for name, form in forms.items():
+            race(
+                f"groupRectangles, {name} of {count}",
+                partial(cv2.groupRectangles, form, 3),
+                partial(haarrier.groupRectangles, form, 3),
+            )
+
+    def search(frames: Iterable[Any]) -> None:
+        for frame in frames:
+            theirs.detectMultiScale(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY))
+
+    def search_all(inputs: str | list[str]) -> None:
+        write(partial(model.detect_all, inputs, group="opencv", threads=1))
+
+    files = [str(file) for file in sorted(Path(arguments.images).rglob("*.jpg"))[:30]]
+    race(f"{len(files)} JPEG files", lambda: search(map(cv2.imread, files)), lambda: search_all(files), 5)
+    with tempfile.TemporaryDirectory() as folder:
+        clip = f"{folder}/clip.mp4"
+        pan = "loop=-1:1,scale=700:540,crop=640:480:2*n:n,format=yuv420p"
+        film = [
+            "ffmpeg",
+            "-nostdin",
+            "-v",
+            "error",
+            "-i",
+            arguments.photo,
+            "-vf",
+            pan,
+            "-frames:v",
+            "30",
+            clip,
+        ]
+        subprocess.run(film, check=True)
+        race("30 frames of video", lambda: search(frames_of(clip)), lambda: search_all(clip), 5)
+
+
+def frames_of(path: str) -> Iterator[Any]:
+    video = cv2.VideoCapture(path)
+    while (frame := video.read()[1]) is not None:
+        yield frame
 
 
 def tiny(arguments: argparse.Namespace) -> None:
@@ -153,7 +236,10 @@ def write(search: Callable[[], Iterable[haarrier.Detections]]) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (against_cpp, tiny, threads, importing, interrupt, cluster)}
+    parts = {
+        part.__name__: part
+        for part in (against_cpp, against_cv2, tiny, threads, importing, interrupt, cluster)
+    }
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("photo")
     parser.add_argument("images")

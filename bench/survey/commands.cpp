@@ -3,38 +3,10 @@
 #include "haarrier/image_file.h"
 #include "io/file.h"
 #include "support/command.h"
-#include "survey/rows.h"
+#include "survey/programs.h"
 
 namespace haarrier::bench {
 namespace {
-
-using Words = std::vector<std::string>;
-
-Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
-
-std::function<void()> running(const Words& words) {
-  return [words] {
-    const test::CommandResult result = test::run_command(words);
-    if (result.status != 0) throw std::runtime_error(words[0] + " failed: " + result.err);
-  };
-}
-
-std::function<void()> ours(const Words& words) {
-  return running(Words{HAARRIER_COMMAND} + words + Words{"--threads", "1"});
-}
-
-// `count` JPEG files of one size, which show the photos in turn.
-Words write_photos(const Material& material, Size size, int count) {
-  Words files;
-  for (int i = 0; i < count; ++i) {
-    files.push_back(material.scratch / fmt::format("{}x{}-{}.jpg", size.width, size.height, i));
-    write_image(files.back(), Material{{material.photos[i % material.photos.size()]}}.collage(size));
-  }
-  return files;
-}
 
 void race_detect(const Material& material, Table& table, Size size, int count, Baseline baseline) {
   const Words files = write_photos(material, size, count);

@@ -34,7 +34,9 @@ std::filesystem::path Material::stock(const char* name) {
 int main(int argc, char** argv) try {
   using namespace haarrier;
   if (argc < 2 || argc > 3 || argv[1][0] == '-') {
-    fmt::print(stderr, "usage: haarrier_survey PHOTOS [words in the names of the rows to run]\n");
+    fmt::print(stderr,
+               "usage: haarrier_survey PHOTOS [words in the names of the rows to run]\n"
+               "With OPENCV3_BIN set to the folder of OpenCV 3.4's programs, it races those too.\n");
     return 2;
   }
   const test::TempDir scratch;
@@ -44,7 +46,7 @@ int main(int argc, char** argv) try {
   cv::setNumThreads(1);
   fmt::print("OpenCV {}; {}\n", cv::getVersionString(), simd_name(active_simd()));
   bench::Table table(argc > 2 ? argv[2] : "");
-  for (const auto rows : {bench::race_detection, bench::race_files, bench::race_commands})
+  for (const auto rows : {bench::race_detection, bench::race_files, bench::race_commands, bench::race_tools})
     rows(material, table);
   table.print();
   return 0;

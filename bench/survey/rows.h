@@ -21,5 +21,7 @@ struct Material {
 void race_detection(const Material& material, Table& table);
 void race_files(const Material& material, Table& table);
 void race_commands(const Material& material, Table& table);
+/// The rows against OpenCV 3.4 run only if $OPENCV3_BIN names the folder of its programs.
+void race_tools(const Material& material, Table& table);
 
 }  // namespace haarrier::bench
