@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "image/perspective.h"
 #include "report/html.h"
 
 namespace haarrier {
@@ -29,11 +30,6 @@ class Axis {
   double least_ = 0;
   double most_ = 1;
   bool is_logarithmic_ = false;
-};
-
-struct Point {
-  double x;
-  double y;
 };
 
 /// Drawn in SVG by percentages, so that it fits any width while its text keeps its size.
