@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ._images import Image
     from ._results import Floats
 
-    Data = StrPath | Iterable["Annotated | tuple[Image, Any] | Image"]
+    Data = StrPath | Mapping[Any, Any] | Iterable["Annotated | tuple[Image, Any] | Image"]
 
 Split = Literal["train", "test", "all"]
 
@@ -106,7 +106,11 @@ def write_annotations(
 
 
 def annotated_images(data: Any, boxes: Iterable[Any] | None) -> Iterator[Annotated]:
-    if is_image(data):
+    if is_path(boxes):
+        raise wrong_type(f"boxes is {boxes!r}", "give the arguments after the data by name, as in label=")
+    if isinstance(data, Mapping) and boxes is None:
+        data = data.items()
+    elif is_image(data):
         data, boxes = [data], None if boxes is None else [boxes]
     if boxes is not None:
         missing = object()
@@ -132,7 +136,7 @@ def annotated_images(data: Any, boxes: Iterable[Any] | None) -> Iterator[Annotat
             crops += 1
             yield Annotated(item, [(0, 0, width, height)])
     if crops:
-        report_notes([f"{crops} images came without boxes, so each is taken to be a crop of the object"])
+        report_notes([f"an image without boxes is taken to be a crop of the object; there are {crops}"])
 
 
 def _box_array(boxes: Any, where: str) -> Floats:

@@ -38,7 +38,8 @@ def whole(name: str, value: Any, least: int = -(2**31), most: int = 2**31 - 1) -
     try:
         number = operator.index(value)
     except TypeError:
-        raise wrong_type(f"{name} takes whole numbers, not {value!r}", "round it with int()") from None
+        fix = "round it with int()" if isinstance(value, numbers.Real) else "give an int"
+        raise wrong_type(f"{name} takes whole numbers, not {value!r}", fix) from None
     if not least <= number <= most:
         raise bad_value(f"{name} is {number}", f"give a number from {least} to {most}")
     return number

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._arguments import StrPath, choice, file_path, is_path, size, switch
-from ._errors import Error, bad_value
+from ._errors import Error, bad_value, wrong_type
 from ._search import BatchOptions, Search, Tracker, TrackOptions, reporting_failures
 
 if TYPE_CHECKING:
@@ -126,6 +126,10 @@ class Model:
             frame_size, frame_rate: What to ask of a camera.
         """
         drawing = None if draw is None else file_path("draw", draw)
+        if drawing == "":
+            raise bad_value("draw is empty", "name a file, such as marked.mp4")
+        if isinstance(source, int):
+            raise wrong_type(f"source is {source}", f"for a camera, give 'camera:{source}'")
         return Search(self, options, BatchOptions).video(
             file_path("source", source), switch("images", images), drawing, switch("show", show)
         )

@@ -250,6 +250,10 @@ def write_detections(path: StrPath, results: Iterable[Detections], format: Forma
     extension = os.path.splitext(path)[1].lower()
     if format is None and extension not in (".jsonl", ".csv"):
         raise bad_value("its extension names no format", "end it with .jsonl or .csv, or give format=", path)
+    if _native.has_image_extension(path) or (os.path.isfile(path) and _native.is_video_source(path)):
+        raise bad_value(
+            "this names an image or a video, which may be an input", "end it with .jsonl or .csv", path
+        )
     results = iter([results] if isinstance(results, Detections) else results)
     # A search that fails at its start leaves an older file as it was.
     first = next(results, None)

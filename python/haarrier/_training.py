@@ -176,7 +176,8 @@ def train(
 
     Args:
         data: A data set's path, in any format; images (paths, arrays, PIL images) with `boxes`; pairs of an
-            image and its boxes; `Annotated` images; crops of the object; or one picture of a flat object.
+            image and its boxes, or a dict of those; `Annotated` images; crops of the object; or one picture
+            of a flat object.
         boxes: For each image, rows of x, y, width and height in pixels.
         label: The kind of object, if the data has several.
         background: Images without the object: folders, lists, files or arrays.

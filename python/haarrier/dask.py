@@ -220,6 +220,8 @@ def _try_on_worker(
 def _portable_data(data: Any) -> Any:
     if is_path(data):
         return _portable(file_path("data", data))
+    if isinstance(data, Mapping):
+        return [(_portable_data(image), boxes) for image, boxes in data.items()]
     if isinstance(data, Annotated):
         return replace(data, image=_portable_data(data.image))
     if isinstance(data, tuple | list) and len(data) == 2 and is_image(data[0]) and not is_path(data[1]):

@@ -179,6 +179,14 @@ def test_written_results_are_the_commands(faces, portrait, group, tmp_path):
     assert len((tmp_path / "found.csv").read_text().splitlines()) == 1 + written.objects
 
 
+def test_results_are_not_written_over_an_input(faces, portrait, clip, tmp_path):
+    for original in portrait, clip:
+        copy = shutil.copy(original, tmp_path)
+        with pytest.raises(haarrier.Error, match="may be an input"):
+            haarrier.write_detections(copy, faces.detect_all(copy), "csv")
+        assert Path(copy).read_bytes() == original.read_bytes()
+
+
 def test_video_gives_the_commands_results(faces, clip, tmp_path):
     results = list(faces.detect_video(clip, track=True, images=True, draw=tmp_path / "marked.mp4"))
     assert "".join(found.format() for found in results) == command(

@@ -55,6 +55,12 @@ def test_mistakes_name_their_image(faces, portrait):
     assert result.false_alarms == [(str(portrait), face.box, face.score)]
 
 
+def test_a_dict_gives_each_path_its_boxes(faces, portrait):
+    assert haarrier.evaluate(faces, {portrait: faces.detect(portrait).boxes}).ap == 1
+    with pytest.raises(TypeError, match="label="):
+        haarrier.evaluate(faces, "test", "cat")
+
+
 def test_the_summary_survives_pickling(model):
     copy = pickle.loads(pickle.dumps(model))
     assert repr(copy.training) == repr(model.training)
