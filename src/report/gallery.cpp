@@ -59,12 +59,11 @@ Html marks_in(const Snapshot& snapshot, const Box& view) {
   return html("<g>{}</g>", marks);
 }
 
-Html figure_of(const Snapshot& snapshot, GalleryKind kind) {
+Html figure_of(const Snapshot& snapshot, GrayView image, GalleryKind kind) {
   const AnnotatedImage& source = snapshot.image;
-  const GrayImage image = read_listed_gray(source, GrayDecoding::fast);
   const Style& style = kStyles[static_cast<size_t>(kind)];
   const bool is_bare = kind == GalleryKind::sheet;
-  const Box whole = to_box(GrayView(image).bounds());
+  const Box whole = to_box(image.bounds());
   const Box view = !snapshot.subject ? whole
                    : is_bare         ? *snapshot.subject
                                      : view_of(*snapshot.subject, whole, style.context);
@@ -82,9 +81,18 @@ Html figure_of(const Snapshot& snapshot, GalleryKind kind) {
 
 Html gallery(std::span<const Snapshot> snapshots, GalleryKind kind, int threads) {
   std::vector<Html> figures(snapshots.size());
-  parallel_for(snapshots.size(), threads, [&](size_t i) {
+  // Neighbours often show one image, which the first of them then reads for all.
+  const auto follows_same = [&](size_t i) {
+    const AnnotatedImage& image = snapshots[i].image;
+    return i > 0 && image.path == snapshots[i - 1].image.path &&
+           image.pixels == snapshots[i - 1].image.pixels;
+  };
+  parallel_for(snapshots.size(), threads, [&](size_t first) {
+    if (follows_same(first)) return;
     try {
-      figures[i] = figure_of(snapshots[i], kind);
+      const GrayImage image = read_listed_gray(snapshots[first].image, GrayDecoding::fast);
+      for (size_t i = first; i == first || (i < snapshots.size() && follows_same(i)); ++i)
+        figures[i] = figure_of(snapshots[i], image, kind);
     } catch (const Error&) {
       // A damaged image is among a data set's problems, and must not cost the page that lists it.
     }
