@@ -6,7 +6,9 @@
 
 #include "cli/wrong_call.h"
 #include "haarrier/cascade_file.h"
+#include "io/annotations/folder_index.h"
 #include "io/file.h"
+#include "io/text.h"
 
 namespace haarrier::cli {
 
@@ -40,6 +42,14 @@ Size read_size(const std::string& flag, const std::string& text) {
     throw WrongCall(fmt::format("{}: \"{}\" is no size", flag, text), "write 24 or 24x32");
   }
   return {sides.front(), sides.back()};
+}
+
+std::optional<AnnotationFormat> format_by_ending(const std::filesystem::path& path) {
+  const std::string ending = extension_of(path.native());
+  if (ending == ".json") return AnnotationFormat::coco;
+  if (ending == ".csv") return AnnotationFormat::csv;
+  if (is_one_of(ending, {".txt", ".dat", ".lst", ".info"})) return AnnotationFormat::info;
+  return {};
 }
 
 template <typename Target>

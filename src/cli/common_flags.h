@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "haarrier/annotations.h"
 #include "haarrier/detector.h"
 
 #include "cli/command.h"
@@ -21,6 +22,9 @@ std::vector<int> numbers_in(std::string_view text, std::string_view separators);
 
 /// "24" or "24x32". Throws WrongCall.
 Size read_size(const std::string& flag, const std::string& text);
+
+/// The format of an annotation file with this name, if its ending says.
+std::optional<AnnotationFormat> format_by_ending(const std::filesystem::path& path);
 
 /// `Target` is a Size, or an optional one.
 template <typename Target>

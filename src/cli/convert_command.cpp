@@ -43,9 +43,7 @@ bool converts_data(const ConvertArguments& arguments) {
 
 AnnotationFormat data_format(const ConvertArguments& arguments) {
   if (arguments.names_format()) return std::get<AnnotationFormat>(arguments.format);
-  if (arguments.ending() == ".json") return AnnotationFormat::coco;
-  if (arguments.ending() == ".csv") return AnnotationFormat::csv;
-  if (is_one_of(arguments.ending(), {".txt", ".dat", ".lst", ".info"})) return AnnotationFormat::info;
+  if (const auto format = format_by_ending(arguments.to)) return *format;
   throw Error(arguments.to, "its name does not say which format to write",
               "end it with .txt (info), .json (COCO) or .csv; or name a folder, with --to voc or --to yolo");
 }

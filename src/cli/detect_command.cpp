@@ -4,7 +4,6 @@
 #include "cli/console.h"
 #include "cli/detect_video.h"
 #include "haarrier/draw.h"
-#include "io/annotations/folder_index.h"
 #include "io/file.h"
 #include "io/image/folder.h"
 #include "io/text.h"
@@ -19,8 +18,7 @@ Error explain(const Error& error, const DetectJob& job) {
   if (!job.origin.empty()) return with_origin(error, job.origin);
   if (name.size() == 1 && is_digit(name[0]) && !is_file(name))
     return {name, "no such file", "for a camera, write camera:" + name};
-  if (is_one_of(extension_of(name), {".txt", ".dat", ".lst", ".info"}) && is_file(name) &&
-      !is_image_file(name))
+  if (format_by_ending(name) == AnnotationFormat::info && is_file(name) && !is_image_file(name))
     return {name, "is no image", "to search the images that it lists, write --list " + name};
   return error;
 }

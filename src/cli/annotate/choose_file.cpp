@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/common_flags.h"
 #include "io/annotations/survey.h"
 #include "io/file.h"
 #include "io/text.h"
@@ -24,9 +25,7 @@ std::optional<AnnotationFormat> format_by_content(const fs::path& file) {
 }
 
 AnnotationFormat format_by_name(const fs::path& file) {
-  const std::string extension = extension_of(file.native());
-  if (extension == ".json") return AnnotationFormat::coco;
-  if (is_one_of(extension, {".txt", ".dat", ".lst", ".info"})) return AnnotationFormat::info;
+  if (const auto format = format_by_ending(file); format && format != AnnotationFormat::csv) return *format;
   throw Error(file, "its extension names no format that the annotator saves",
               "end the name with .json for COCO or .txt for an info file; haarrier convert makes the others");
 }
