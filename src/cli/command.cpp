@@ -24,14 +24,8 @@ FlagOutline outline(const CLI::Option& option) {
   return flag;
 }
 
-template <typename Target>
-struct Value {
-  using Type = Target;
-};
-template <typename Item>
-struct Value<std::optional<Item>> : Value<Item> {};
-template <typename Item>
-struct Value<std::vector<Item>> : Value<Item> {};
+template <typename Target, typename Value>
+constexpr bool kHolds = std::is_same_v<Target, Value> || std::is_same_v<Target, std::optional<Value>>;
 
 // CLI11 would read 010 as 8.
 std::string without_leading_zeros(std::string number) {
@@ -101,18 +95,15 @@ Command::~Command() = default;
 
 template <typename Target>
 Flag Command::add(const std::string& name, Target& target, const std::string& help) {
-  using Type = typename Value<Target>::Type;
-  constexpr bool kIsLabel = std::is_same_v<Type, std::string>;
-  constexpr const char* kForm = std::is_integral_v<Type>         ? "N"
-                                : std::is_floating_point_v<Type> ? "X"
-                                : kIsLabel                       ? "NAME"
-                                                                 : "PATH";
+  constexpr bool kIsWhole = kHolds<Target, int> || kHolds<Target, uint64_t>;
+  constexpr bool kIsLabel = kHolds<Target, std::string>;
+  constexpr const char* kForm = kIsWhole ? "N" : kHolds<Target, double> ? "X" : kIsLabel ? "NAME" : "PATH";
   CLI::Option* option = app_->add_option(name, target, help);
   option->type_name(option->nonpositional() ? kForm : "");
   // Or a repeatable flag would swallow the positional arguments after it.
   if (option->nonpositional()) option->allow_extra_args(false);
   if (!kIsLabel) option->check(refuse_empty);
-  if (std::is_integral_v<Type>) option->transform(without_leading_zeros);
+  if (kIsWhole) option->transform(without_leading_zeros);
   return Flag(option);
 }
 
