@@ -1,6 +1,6 @@
 #pragma once
 #include "haarrier/image.h"
-#include "image/perspective.h"
+#include "image/texture.h"
 
 namespace haarrier {
 
@@ -17,27 +17,14 @@ class Cutout {
   /// `alpha` is as large as `gray`, with 255 for opaque, or empty if all is.
   explicit Cutout(GrayView gray, GrayView alpha = {});
 
-  Size size() const { return levels_[0].size; }
+  Size size() const { return levels_[0].size(); }
 
   /// Blends the picture over `background` with its corners at `quad`, which may overhang. A pixel's middle is
   /// at a half. Where the picture shrinks, its pixels are averaged.
   void paste(const Quad& quad, GrayImage& background, const Tone& tone = {}) const;
 
  private:
-  /// `gray` is weighted by `alpha`, from 0 to 1, so that what is transparent never shows.
-  struct Texel {
-    float gray = 0;
-    float alpha = 0;
-  };
-  struct Level {
-    Size size;
-    std::vector<Texel> texels;
-
-    /// At a point of the unit square; transparent outside it.
-    Texel sample(Point at) const;
-  };
-
-  std::vector<Level> levels_;  // Each about half the size of the one before.
+  std::vector<Texture> levels_;  // Each about half the size of the one before.
 };
 
 }  // namespace haarrier

@@ -40,6 +40,8 @@ class QuadToSquare {
     return {(m_[0] * x + m_[1] * y + m_[2]) * scale, (m_[3] * x + m_[4] * y + m_[5]) * scale};
   }
 
+  const std::array<double, 9>& matrix() const { return m_; }
+
  private:
   std::array<double, 9> m_;
 };
