@@ -44,6 +44,7 @@ class Clusterer {
     int y;
     int first_run;
     int end_run;
+    int end_of_size = 0;  // The first row of the next size.
   };
 
   void sort(std::span<const Detection> windows) {
@@ -79,6 +80,9 @@ class Clusterer {
       ++runs_.back().end;
       runs_.back().right = box.x;
     }
+    for (int count = static_cast<int>(rows_.size()), i = count - 1; i >= 0; --i)
+      rows_[i].end_of_size =
+          i + 1 < count && rows_[i + 1].size == rows_[i].size ? rows_[i + 1].end_of_size : i + 1;
   }
 
   void join_nearby_rows(size_t index) {
@@ -91,12 +95,12 @@ class Clusterer {
       const int wider = size.width - row.size.width;
       const int top = row.y - limit + std::max(0, -taller);
       const int bottom = row.y + limit - std::max(0, taller);
-      other =
-          std::partition_point(other, rows_.end(), [&](const Row& r) { return r.size == size && r.y < top; });
-      for (; other != rows_.end() && other->size == size && other->y <= bottom; ++other) {
-        if (wider <= 2 * limit) join_rows(row, *other, -limit, limit - wider);
+      const auto end = rows_.begin() + other->end_of_size;
+      if (top <= bottom && wider <= 2 * limit) {
+        other = std::partition_point(other, end, [&](const Row& r) { return r.y < top; });
+        for (; other != end && other->y <= bottom; ++other) join_rows(row, *other, -limit, limit - wider);
       }
-      other = std::partition_point(other, rows_.end(), [&](const Row& r) { return r.size == size; });
+      other = end;
     }
   }
 
