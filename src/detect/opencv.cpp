@@ -8,6 +8,7 @@
 
 #include "detect/group_opencv.h"
 #include "haarrier/error.h"
+#include "image/level_map.h"
 
 namespace haarrier {
 namespace {
@@ -36,7 +37,7 @@ void equalize_histogram(GrayView image, uint8_t* out) {
   const size_t darkest = std::ranges::find_if(counts, [](size_t n) { return n > 0; }) - counts.begin();
   const size_t others = static_cast<size_t>(image.width) * image.height - counts[darkest];
 
-  std::array<uint8_t, 256> levels{};
+  LevelMap levels{};
   if (others == 0) {
     levels[darkest] = darkest;
   } else {
@@ -46,8 +47,7 @@ void equalize_histogram(GrayView image, uint8_t* out) {
       levels[level] = std::min(std::lrintf(static_cast<float>(below) * gain), 255L);
     }
   }
-  for (int y = 0; y < image.height; ++y)
-    out = std::transform(image.row(y), image.row(y) + image.width, out, [&](uint8_t v) { return levels[v]; });
+  map_levels(image, levels, out);
 }
 
 GrayImage equalize_histogram(GrayView image) {
