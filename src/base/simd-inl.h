@@ -34,11 +34,13 @@ HWY_INLINE V pinned(V value) {
 template <typename M, typename V>
 HWY_INLINE V add_where(M mask, V sum, V term) {
 #if HWY_TARGET == HWY_AVX3
+  // With the intrinsic, GCC copies the sum there and back.
   if constexpr (sizeof(hn::TFromV<V>) == 2) {
-    return V{_mm512_mask_add_epi16(sum.raw, mask.raw, sum.raw, term.raw)};
+    asm("vpaddw %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(term.raw));
   } else {
-    return V{_mm512_mask_add_epi32(sum.raw, mask.raw, sum.raw, term.raw)};
+    asm("vpaddd %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(term.raw));
   }
+  return sum;
 #else
   return hn::Add(sum, hn::IfThenElseZero(mask, term));
 #endif
@@ -58,7 +60,7 @@ HWY_INLINE std::array<size_t, Count> read_offsets(const Offset* offsets) {
       word >>= 8 * sizeof(Offset);
     }
     asm("" : "+r"(word));
-    result[i] = static_cast<std::make_unsigned_t<Offset>>(word);
+    result[i] = i % kPerWord == kPerWord - 1 ? word : static_cast<std::make_unsigned_t<Offset>>(word);
   }
   return result;
 }
@@ -86,29 +88,30 @@ HWY_INLINE hn::Vec<Bytes> load_blocks(Bytes d, const uint8_t* base, const Offset
 }
 
 /// Where load_transposed expects the offset for a lane.
-template <size_t Lanes>
+template <typename T, size_t Lanes>
 constexpr size_t transposed_slot(size_t lane) {
-  return lane % 4 * (Lanes / 4) + lane / 4;
+  constexpr size_t kPerBlock = 16 / sizeof(T);
+  return lane % kPerBlock * (Lanes / kPerBlock) + lane / kPerBlock;
 }
 
-/// Reads four 32-bit words for each lane, from `base` plus that lane's offset, into four vectors.
-template <typename D, typename Offset>
-HWY_INLINE void load_transposed(D d, const uint8_t* base, const Offset* offsets, hn::Vec<D> (&out)[4]) {
-  constexpr int kBlocks = hn::MaxLanes(D()) / 4;
-  const hn::Repartition<uint64_t, D> pairs;
-  hn::Vec<D> in[4];
-  HAARRIER_EACH(i, 4) {
-    in[i] = hn::BitCast(d, load_blocks(hn::Repartition<uint8_t, D>(), base,
-                                       read_offsets<kBlocks>(offsets + i * kBlocks).data()));
+/// Reads 16 bytes for each lane, from `base` plus that lane's offset, into as many vectors as they fill.
+template <typename D, typename Offset, int Count>
+HWY_INLINE void load_transposed(D d, const uint8_t* base, const Offset* offsets, hn::Vec<D> (&out)[Count]) {
+  static_assert(Count * sizeof(hn::TFromD<D>) == 16);
+  constexpr int kBlocks = hn::MaxLanes(D()) / Count;
+  HAARRIER_EACH(i, Count) {
+    out[i] = hn::BitCast(d, load_blocks(hn::Repartition<uint8_t, D>(), base,
+                                        read_offsets<kBlocks>(offsets + i * kBlocks).data()));
   }
-  const auto low_a = hn::BitCast(pairs, hn::InterleaveLower(d, in[0], in[1]));
-  const auto low_b = hn::BitCast(pairs, hn::InterleaveLower(d, in[2], in[3]));
-  const auto high_a = hn::BitCast(pairs, hn::InterleaveUpper(d, in[0], in[1]));
-  const auto high_b = hn::BitCast(pairs, hn::InterleaveUpper(d, in[2], in[3]));
-  out[0] = hn::BitCast(d, hn::InterleaveLower(pairs, low_a, low_b));
-  out[1] = hn::BitCast(d, hn::InterleaveUpper(pairs, low_a, low_b));
-  out[2] = hn::BitCast(d, hn::InterleaveLower(pairs, high_a, high_b));
-  out[3] = hn::BitCast(d, hn::InterleaveUpper(pairs, high_a, high_b));
+  // Each perfect shuffle moves one bit of an item's row number into its column number.
+  HAARRIER_EACH(round, __builtin_ctz(Count)) {
+    hn::Vec<D> in[Count];
+    HAARRIER_EACH(i, Count) in[i] = out[i];
+    HAARRIER_EACH(i, Count / 2) {
+      out[2 * i] = hn::InterleaveLower(d, in[i], in[i + Count / 2]);
+      out[2 * i + 1] = hn::InterleaveUpper(d, in[i], in[i + Count / 2]);
+    }
+  }
 }
 
 #endif

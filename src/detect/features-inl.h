@@ -17,6 +17,7 @@ template <Shape Form>
 constexpr int kCornersOf = Form == Shape::edge                                     ? 6
                            : Form == Shape::bar                                    ? 8
                            : Form == Shape::checker                                ? 9
+                           : Form == Shape::slices                                 ? 3
                            : Form == Shape::any_haar                               ? 12
                            : Form == Shape::small_lbp || Form == Shape::medium_lbp ? 5
                                                                                    : 6;

@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "detect/aligned_node.h"
 #include "detect/flat_cascade.h"
+#include "detect/panel.h"
 
 namespace haarrier {
 namespace {
@@ -15,6 +17,8 @@ constexpr int kSumRange = 65534;
 
 // By then groups are so sparse that they gain more from sliding together.
 constexpr size_t kMostAlignedNodes = 100;
+// By then a panel is quicker than a group even for one window.
+constexpr size_t kMostNodesBeforePanels = 600;
 
 struct LeafRange {
   double low;
@@ -26,72 +30,84 @@ LeafRange range_of(const Tree& tree) {
   return {*low, *high};
 }
 
-std::vector<FilterNode> sorted_by_shape(std::span<const FilterNode> nodes) {
-  std::array<size_t, static_cast<size_t>(Shape::large_lbp) + 2> starts{};
-  for (const FilterNode& node : nodes) ++starts[static_cast<size_t>(node.shape) + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<FilterNode> sorted(nodes.size());
-  for (const FilterNode& node : nodes) sorted[starts[static_cast<size_t>(node.shape)]++] = node;
+Stumps sorted_by_shape(std::span<const FilterNode> nodes) {
+  Stumps sorted{std::vector<FilterNode>(nodes.size())};
+  decltype(sorted.ends) counts{};
+  for (const FilterNode& node : nodes) ++counts[static_cast<size_t>(node.shape)];
+  std::exclusive_scan(counts.begin(), counts.end(), sorted.ends.begin(), 0U);
+  for (const FilterNode& node : nodes) sorted.nodes[sorted.ends[static_cast<size_t>(node.shape)]++] = node;
   return sorted;
+}
+
+// Loads bound every shape.
+double cycles_of(const FilterNode& node) {
+  if (node.shape == Shape::slices) return 3 + 4 * (node.corners[1] - node.corners[0]);
+  return node.shape >= Shape::small_lbp ? 20 : node.shape == Shape::any_haar ? 10 : 7;
 }
 
 class Compiler {
  public:
-  Compiler(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout)
-      : cascade_(cascade), layout_(layout), drafter_(cascade, forms) {}
+  Compiler(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout, bool tilted)
+      : cascade_(cascade),
+        layout_(layout),
+        drafter_(cascade, forms, !cascade.branches() && fits_a_panel(cascade.window, tilted)) {}
 
   Filter compile() && {
-    const std::span stages(cascade_.stages);
-    for (size_t first = 0, end = 1; first < stages.size(); first = end++) {
-      while (end < stages.size() && stages[end].chained) ++end;
-      add_chain(stages.subspan(first, end - first));
-    }
+    std::span stages(cascade_.stages);
+    if (stages.size() > 1 && stages.back().threshold == -INFINITY && !cascade_.branches())
+      stages = stages.first(stages.size() - 1);
+    for (size_t i = 0; i < stages.size(); ++i)
+      add_stage(stages[i], i + 1 < stages.size() && stages[i + 1].chained);
     return std::move(filter_);
   }
 
  private:
-  // Stages that share a sum share its scale. Leaves count from their tree's lowest, rounded up.
-  void add_chain(std::span<const Stage> chain) {
-    double range = 0;
-    double trees = 0;
-    for (const Stage& stage : chain) {
-      for (const Tree& tree : stage.trees) range += range_of(tree).high - range_of(tree).low;
-      trees += static_cast<double>(stage.trees.size());
-    }
-    scale_ = range > 0 ? std::max(kSumRange - 1 - trees, 0.0) / range : 0;
-
-    double lowest = 0;
-    double rounding = 0;
+  // Sums are in points, `scale_` to the unit, above `lowest_`. Leaves count from their tree's lowest, rounded
+  // up.
+  void add_stage(const Stage& stage, bool leaves_sum) {
+    const uint16_t carry_gain = choose_scale(stage);
+    start_ = kLowestSum + (carry_gain != 0);  // The carried sum is rounded down.
+    stumps_.clear();
+    stumps_.reserve(stage.trees.size());
+    tree_nodes_.clear();
     double rounded_up = 0;
-    for (const Stage& stage : chain) {
-      const bool is_first = &stage == &chain.front();
-      start_ = is_first ? kLowestSum : 0;
-      stumps_.clear();
-      stumps_.reserve(stage.trees.size());
-      tree_nodes_.clear();
-      for (const Tree& tree : stage.trees) {
-        add_tree(tree);
-        const auto [low, high] = range_of(tree);
-        if (knows_least_sum_) rounded_up += most_rounded_up(tree);
-        lowest += low;
-        rounding += 1e-9 * (std::abs(low) + std::abs(high));
-      }
-      const double needed = scale_ > 0 ? std::ceil((pass_mark(stage) - lowest - rounding) * scale_) : 0;
-      const double ample =
-          scale_ > 0 ? std::ceil((pass_mark(stage) - lowest + rounding) * scale_ + rounded_up) : INFINITY;
-      const auto limit_below = [](double points) {
-        return static_cast<int16_t>(kLowestSum - 1 + std::clamp(points, 0.0, kSumRange + 1.0));
-      };
-      emit({.start = static_cast<int16_t>(start_),
-            .limit = limit_below(needed),
-            .sure_limit = limit_below(knows_least_sum_ ? ample : INFINITY),
-            .unit = scale_ > 0 ? 1 / scale_ : 0,
-            .offset = scale_ > 0 ? lowest + rounding + (1 - kLowestSum) / scale_ : INFINITY,
-            .takes_sum = !is_first,
-            .leaves_sum = &stage != &chain.back(),
-            .is_lbp = cascade_.kind == FeatureKind::lbp});
-      knows_least_sum_ = false;  // It matters only in the first stage.
+    for (const Tree& tree : stage.trees) {
+      add_tree(tree);
+      const auto [low, high] = range_of(tree);
+      if (knows_least_sum_) rounded_up += most_rounded_up(tree);
+      lowest_ += low;
+      rounding_ += 1e-9 * (std::abs(low) + std::abs(high));
     }
+    // The most points that still fail, if `points` pass.
+    const auto short_of = [](double points) {
+      return std::clamp(std::ceil(points), 0.0, kSumRange + 1.0) - 1;
+    };
+    const double failing = short_of(scale_ > 0 ? (pass_mark(stage) - lowest_ - rounding_) * scale_ : 0);
+    const double doubtful = short_of(scale_ > 0 && knows_least_sum_
+                                         ? (pass_mark(stage) - lowest_ + rounding_) * scale_ + rounded_up
+                                         : INFINITY);
+    emit({.start = static_cast<int16_t>(start_),
+          .limit = static_cast<int16_t>(kLowestSum + failing),
+          .sure_limit = static_cast<int16_t>(kLowestSum + doubtful),
+          .carry_gain = carry_gain,
+          .leaves_sum = leaves_sum,
+          .is_lbp = cascade_.kind == FeatureKind::lbp});
+    knows_least_sum_ = false;  // It matters only in the first stage.
+    if (scale_ > 0) lowest_ += failing / scale_;
+    carried_range_ = scale_ > 0 ? (kSumRange - failing) / scale_ : INFINITY;
+  }
+
+  // The finest that leaves room for what may be carried, and for every rounding. A scale of 0 passes all.
+  // Returns the gain for a carried sum.
+  uint16_t choose_scale(const Stage& stage) {
+    if (!stage.chained) lowest_ = rounding_ = carried_range_ = 0;
+    double range = carried_range_;
+    for (const Tree& tree : stage.trees) range += range_of(tree).high - range_of(tree).low;
+    const double room = std::max(kSumRange - 4.0 - static_cast<double>(stage.trees.size()), 0.0);
+    const double before = std::exchange(scale_, range > 0 ? room / range : 0);
+    if (!stage.chained || scale_ == 0) return 0;
+    scale_ = std::min(scale_, before * (UINT16_MAX - 1) / 65536);
+    return static_cast<uint16_t>(std::ceil(scale_ / before * 65536));
   }
 
   int points(const Tree& tree, double leaf) const {
@@ -168,26 +184,40 @@ class Compiler {
     return node;
   }
 
+  // A stage whose nodes have the offsets that `place(draft, stage)` gives.
+  template <typename Place>
+  FilterStage placed(FilterStage stage, const Place& place) {
+    placed_.clear();
+    for (const DraftNode& stump : stumps_) placed_.push_back(place(stump, stage));
+    stage.stumps = sorted_by_shape(placed_);
+    stage.tree_nodes.reserve(tree_nodes_.size());
+    for (const DraftNode& node : tree_nodes_) stage.tree_nodes.push_back(place(node, stage));
+    for (const FilterNode& node : stage.stumps.nodes) stage.cycles += cycles_of(node);
+    for (const FilterNode& node : stage.tree_nodes) stage.cycles += cycles_of(node) + 3;
+    return stage;
+  }
+
   void emit(const FilterStage& header) {
-    const bool aligns = nodes_so_far_ < kMostAlignedNodes && tree_nodes_.empty() && !header.is_lbp &&
+    const size_t nodes_before =
+        std::exchange(nodes_so_far_, nodes_so_far_ + stumps_.size() + tree_nodes_.size());
+    if (drafter_.suits_panels()) {
+      filter_.panel_stages.push_back(placed(header, [&](const DraftNode& draft, FilterStage& stage) {
+        return drafter_.place_in_panel(draft, stage.slices);
+      }));
+      if (nodes_before >= kMostNodesBeforePanels) return;
+    }
+    const bool aligns = nodes_before < kMostAlignedNodes && tree_nodes_.empty() && !header.is_lbp &&
                         gains_from_aligned_nodes();
-    nodes_so_far_ += stumps_.size() + tree_nodes_.size();
     for (const int step : {1, 2}) {
-      FilterStage& stage = filter_.stages_by_step[step - 1].emplace_back(header);
-      placed_.clear();
-      placed_.reserve(stumps_.size());
-      for (const DraftNode& stump : stumps_) placed_.push_back(place(stump, step));
-      stage.stumps = sorted_by_shape(placed_);
-      if (aligns) {
-        for (size_t i = 0; i < placed_.size(); ++i) {
-          if (const auto aligned =
-                  to_aligned(placed_[i], stumps_[i], layout_, offset_of(stumps_[i].plane), step))
-            placed_[i] = *aligned;
-        }
-        stage.aligned_stumps = sorted_by_shape(placed_);
+      FilterStage& stage = filter_.stages_by_step[step - 1].emplace_back(
+          placed(header, [&](const DraftNode& draft, FilterStage&) { return place(draft, step); }));
+      if (!aligns) continue;
+      for (size_t i = 0; i < placed_.size(); ++i) {
+        if (const auto aligned =
+                to_aligned(placed_[i], stumps_[i], layout_, offset_of(stumps_[i].plane), step))
+          placed_[i] = *aligned;
       }
-      stage.tree_nodes.reserve(tree_nodes_.size());
-      for (const DraftNode& node : tree_nodes_) stage.tree_nodes.push_back(place(node, step));
+      stage.aligned_stumps = sorted_by_shape(placed_);
     }
   }
 
@@ -199,6 +229,9 @@ class Compiler {
   bool knows_least_sum_ = true;
   // Of the stage in hand.
   double scale_ = 0;
+  double lowest_ = 0;
+  double rounding_ = 0;  // What the Judge's own sum may be out by.
+  double carried_range_ = 0;
   int start_ = 0;
   std::vector<DraftNode> stumps_;
   std::vector<DraftNode> tree_nodes_;
@@ -207,8 +240,9 @@ class Compiler {
 
 }  // namespace
 
-Filter compile_filter(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout) {
-  return Compiler(cascade, forms, layout).compile();
+Filter compile_filter(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout,
+                      bool tilted) {
+  return Compiler(cascade, forms, layout, tilted).compile();
 }
 
 }  // namespace haarrier

@@ -55,34 +55,51 @@ struct FilterNode {
   uint16_t skippable = 0;  ///< The size of its subtree, if it pays to check whether any window gets here.
   Shape shape = Shape::any_haar;
   Role role = Role::tip;
-  std::array<int32_t, kCodesAt + 8> corners{};
+  std::array<int32_t, kCodesAt + 8> corners{};  ///< Offsets into a panel are packed here, in 16 bits each.
+};
+
+/// A panel has no shifted plane. A feature that needs one is cut into rectangles whose sums fit 16 bits, and
+/// each sum is shifted. The node's first corners, unpacked, say where its slices begin and end, and the
+/// shift.
+struct Slice {
+  std::array<uint16_t, 4> corners;
+  std::array<int16_t, 2> weight;  ///< Twice, as 32 bits are quicker to broadcast.
 };
 
 inline constexpr int kDeepestFilterTree = 64;
 
-struct FilterStage {
-  std::vector<FilterNode> stumps;  ///< Sorted by shape. Their `leaf` is part of `start`.
-  /// The same in other shapes, for AVX-512 and groups that are still aligned. Only early stages have them.
-  std::vector<FilterNode> aligned_stumps;
-  std::vector<FilterNode> tree_nodes;
-  int16_t start = 0;  ///< What the sum starts from, beyond any carried sum.
-  int16_t limit = 0;  ///< Windows pass if their sum exceeds it.
-  int16_t sure_limit =
-      0;  ///< They pass the Judge too if it exceeds this with each doubt settled against them.
-  /// A sum that this stage leaves stands for a true one of at most `sum * unit + offset`.
-  double unit = 0;
-  double offset = 0;
-  bool takes_sum = false;
-  bool leaves_sum = false;
-  bool is_lbp = false;
+/// Sorted by shape. Their `leaf` is part of the stage's `start`.
+struct Stumps {
+  std::vector<FilterNode> nodes;
+  std::array<uint32_t, static_cast<size_t>(Shape::large_lbp) + 1> ends{};  ///< Of each shape's nodes.
 };
 
+struct FilterStage {
+  Stumps stumps;
+  /// The same in other shapes, for AVX-512 and groups that are still aligned. Only early stages have them.
+  Stumps aligned_stumps;
+  std::vector<FilterNode> tree_nodes;
+  std::vector<Slice> slices;
+  int16_t start = 0;  ///< What the sum starts from, beyond any carried sum.
+  int16_t limit = 0;  ///< Windows pass if their sum exceeds it. A chained stage carries on from the excess.
+  /// They pass the Judge too if it exceeds this with each doubt settled against them.
+  int16_t sure_limit = 0;
+  uint16_t carry_gain = 0;  ///< A carried sum is worth this many 65536ths here. 0 if the stage takes none.
+  bool leaves_sum = false;
+  bool is_lbp = false;
+  double cycles = 0;  ///< Roughly what one vector takes.
+};
+
+/// A last stage that rules nothing out is left out.
 struct Filter {
   std::vector<IntegralPlane> planes;
-  std::array<std::vector<FilterStage>, 2> stages_by_step;  ///< For steps 1 and 2.
+  /// For groups, at steps 1 and 2. Where there are panel stages, these end early.
+  std::array<std::vector<FilterStage>, 2> stages_by_step;
+  std::vector<FilterStage> panel_stages;  ///< Empty if the stages branch, or the window is too large.
 };
 
 /// Haar or LBP only. Chained stages must not branch.
-Filter compile_filter(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout);
+Filter compile_filter(const Cascade& cascade, std::span<const HaarForm> forms, const TileLayout& layout,
+                      bool tilted);
 
 }  // namespace haarrier

@@ -1,6 +1,10 @@
 #include "detect/filter_kernel.h"
 
+#include <bit>
+#include <numeric>
+
 #include "base/kernel.h"
+#include "detect/panel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "detect/filter_kernel.cpp"
@@ -17,8 +21,26 @@ namespace {
 using Words = hn::ScalableTag<int16_t>;
 using Vector = hn::Vec<Words>;
 using Mask = hn::Mask<Words>;
+using Points = hn::RebindToUnsigned<Words>;
+constexpr int kLanes = hn::MaxLanes(Words());
+
+// Where nodes' offsets point, and the bytes that each counts.
+struct InPlanes {
+  using Offset = int32_t;
+  static constexpr int kUnit = sizeof(int16_t);
+};
+struct InPanel {
+  using Offset = uint16_t;
+  static constexpr int kUnit = kLanes * sizeof(int16_t) / kPanelUnitsPerEntry;
+};
 
 HWY_INLINE Vector splat(int value) { return hn::Set(Words(), static_cast<int16_t>(value)); }
+
+[[maybe_unused]] constexpr auto kLaneNumbers = [] {
+  std::array<int16_t, 2 * kLanes> numbers{};
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}();
 
 struct Routes {
   Mask maybe_right;
@@ -26,16 +48,22 @@ struct Routes {
 };
 
 // A node, read into registers.
-template <Shape Form>
+template <Shape Form, typename Place>
 class Router {
+  using Offset = std::conditional_t<Form == Shape::slices, int32_t, typename Place::Offset>;
+
  public:
-  HWY_INLINE explicit Router(const FilterNode& node)
+  HWY_INLINE Router(const FilterNode& node, const Slice* slices)
       : node_(node),
-        corners_(read_offsets<kCornersOf<Form>>(node.corners.data())),
+        slices_(slices),
+        corners_(read_offsets<kCornersOf<Form>>(reinterpret_cast<const Offset*>(node.corners.data()))),
         words_(pinned(hn::LoadDup128(Words(), &node.maybe_right.bias))) {}
 
   template <int Word>
   HWY_INLINE Vector word() const {
+    // This takes a register, and Broadcast two steps. Only a panel has registers to spare.
+    if constexpr (std::is_same_v<Place, InPanel>)
+      return hn::TableLookupBytes(words_, splat(0x0100 + 0x0202 * Word));
     return hn::Broadcast<Word>(words_);
   }
 
@@ -56,9 +84,29 @@ class Router {
     return hn::Gt(hn::Add(value, word<Word>()), hn::MulHigh(norms, word<Word + 1>()));
   }
 
+  static HWY_INLINE Vector entry(const int16_t* window, size_t offset) {
+    return hn::LoadU(Words(), window + offset * (Place::kUnit / sizeof(int16_t)));
+  }
+
+  HWY_INLINE Vector value_of_slices(const int16_t* window) const {
+    Vector value = splat(0);
+    for (const Slice& slice : std::span(slices_ + corners_[0], slices_ + corners_[1])) {
+      const auto corners = read_offsets<4>(slice.corners.data());
+      const auto sum =
+          hn::BitCast(Points(), rect_sum([&](int i) HWY_ATTR { return entry(window, corners[i]); }, 0));
+      const auto shifted = hn::ShiftRightSame(sum, static_cast<int>(corners_[2]));
+      value = hn::Add(value, hn::Mul(hn::BitCast(Words(), hn::Set(hn::Repartition<int32_t, Words>(),
+                                                                  std::bit_cast<int32_t>(slice.weight))),
+                                     hn::BitCast(Words(), shifted)));
+    }
+    return value;
+  }
+
   HWY_INLINE Vector haar_value(const int16_t* window) const {
-    const auto at = [&](int i) HWY_ATTR { return hn::LoadU(Words(), window + corners_[i]); };
-    if constexpr (Form == Shape::any_haar) {
+    const auto at = [&](int i) HWY_ATTR { return entry(window, corners_[i]); };
+    if constexpr (Form == Shape::slices) {
+      return value_of_slices(window);
+    } else if constexpr (Form == Shape::any_haar) {
       const auto part = [&](int i) HWY_ATTR { return hn::Mul(splat(node_.weights[i]), rect_sum(at, 4 * i)); };
       return hn::Add(hn::Add(part(0), part(1)), part(2));
     } else if constexpr (Form > Shape::any_haar) {
@@ -87,7 +135,7 @@ class Router {
     const Vector low = rows(0);
     const Vector high = rows(hn::MaxLanes(Words()));
     const auto column = [&](int i) HWY_ATTR {
-      const Vector lanes = hn::Add(hn::Iota(Words(), 0), splat(corners_[(kOfRows ? 4 : 2) + i]));
+      const Vector lanes = hn::LoadU(Words(), kLaneNumbers.data() + corners_[(kOfRows ? 4 : 2) + i]);
       return Vector{_mm512_permutex2var_epi16(low.raw, lanes.raw, high.raw)};
     };
     return kOfRows ? pair(column) : comb(column);
@@ -99,7 +147,7 @@ class Router {
   HWY_INLINE Mask route_lbp(const int16_t* window) const {
     const Words d;
     const auto load = [&](const int16_t* at) HWY_ATTR {
-      return LbpCells<Words>::load<sizeof(int16_t)>(at, corners_.data(), corners_[4]);
+      return LbpCells<Words>::load<Place::kUnit>(at, corners_.data(), corners_[4]);
     };
     const auto cells = load(window);
     if constexpr (Form == Shape::large_lbp) {
@@ -121,13 +169,14 @@ class Router {
   }
 
   const FilterNode& node_;
+  const Slice* slices_;
   std::array<size_t, kCornersOf<Form>> corners_;
   Vector words_;
 };
 
 // Runs a stage on Count groups at once, which share the work of reading each node. `Forms` are the shapes
 // that its nodes may have.
-template <int Count, Shape... Forms>
+template <int Count, typename Place, Shape... Forms>
 class Batch {
  public:
   static constexpr bool kIsAligned = ((Forms == Shape::aligned_bar_of_rows) || ...);
@@ -145,44 +194,49 @@ class Batch {
     const Words d;
     const int carried = kCarriedSums * plane_size;
     HAARRIER_EACH(i, Count) sums_[i] = least_sums_[i] = splat(stage.start);
-    if (stage.takes_sum) {
-      HAARRIER_EACH(i, Count) sums_[i] = hn::Add(sums_[i], hn::LoadU(d, windows_[i] + carried));
+    if (stage.carry_gain != 0) {
+      HAARRIER_EACH(i, Count) {
+        const auto excess = hn::BitCast(Points(), hn::LoadU(d, windows_[i] + carried));
+        sums_[i] =
+            hn::Add(sums_[i], hn::BitCast(d, hn::MulHigh(excess, hn::Set(Points(), stage.carry_gain))));
+      }
     }
-    const std::vector<FilterNode>& stumps = kIsAligned ? stage.aligned_stumps : stage.stumps;
-    const FilterNode* stump = stumps.data();
-    (add_stumps < Forms, FindsSure && !kIsLbp > (stump, stumps.data() + stumps.size()), ...);
+    slices_ = stage.slices.data();
+    const Stumps& stumps = kIsAligned ? stage.aligned_stumps : stage.stumps;
+    const FilterNode* stump = stumps.nodes.data();
+    (add_stumps<Forms, FindsSure>(stump, stumps.nodes.data() + stumps.ends[static_cast<size_t>(Forms)]), ...);
     if constexpr (HasTrees) add_trees(stage.tree_nodes);
+    const Vector limit = splat(stage.limit);
     if (stage.leaves_sum) {
-      HAARRIER_EACH(i, Count) hn::StoreU(sums_[i], d, windows_[i] + carried);
+      HAARRIER_EACH(i, Count) hn::StoreU(hn::Sub(sums_[i], limit), d, windows_[i] + carried);
     }
     if constexpr (FindsSure) {
       HAARRIER_EACH(i, Count)
       sure[i] = bits_of(d, hn::Gt(kIsLbp ? sums_[i] : least_sums_[i], splat(stage.sure_limit)));
     }
     size_t live = 0;
-    const Vector limit = splat(stage.limit);
     HAARRIER_EACH(i, Count)
     live += __builtin_popcount(groups_[i].live &= bits_of(d, hn::Gt(sums_[i], limit)));
     return live;
   }
 
  private:
-  template <Shape Form, bool KeepsLeast>
+  template <Shape Form, bool FindsSure>
   HWY_INLINE void add_stumps(const FilterNode*& node, const FilterNode* end) {
-    for (; node != end && node->shape == Form; ++node) {
-      const Router<Form> router(*node);
+    for (; node != end; ++node) {
+      const Router<Form, Place> router(*node, slices_);
       const Vector gain = router.template word<FilterNode::kGain>();
       HAARRIER_EACH(i, Count) {
         const Routes routes = router.route(windows_[i], norms_[i]);
         sums_[i] = add_where(routes.maybe_right, sums_[i], gain);
-        if constexpr (KeepsLeast) least_sums_[i] = add_where(routes.surely_right, least_sums_[i], gain);
+        if constexpr (FindsSure && !kIsLbp)
+          least_sums_[i] = add_where(routes.surely_right, least_sums_[i], gain);
       }
     }
   }
 
   static HWY_INLINE Vector better(Vector a, Vector b) {
-    const hn::RebindToUnsigned<Words> points;
-    return hn::BitCast(Words(), hn::Max(hn::BitCast(points, a), hn::BitCast(points, b)));
+    return hn::BitCast(Words(), hn::Max(hn::BitCast(Points(), a), hn::BitCast(Points(), b)));
   }
 
   // Windows go down every branch that they may take, and gain the best leaf that they reach. `here` marks
@@ -190,7 +244,7 @@ class Batch {
   template <Shape Form>
   HWY_INLINE void add_tree_node(const FilterNode& node, Vector* here, Vector* best,
                                 Vector (*&pending)[Count]) {
-    const Router<Form> router(node);
+    const Router<Form, Place> router(node, slices_);
     const Vector leaf = router.template word<FilterNode::kLeaf>();
     switch (node.role) {
       case FilterNode::Role::tip: {
@@ -267,6 +321,7 @@ class Batch {
   }
 
   Group* groups_;
+  const Slice* slices_ = nullptr;
   int16_t* windows_[Count];
   Vector norms_[Count];
   Vector sums_[Count];
@@ -274,13 +329,22 @@ class Batch {
 };
 
 template <int Count>
-using HaarBatch = Batch<Count, Shape::edge, Shape::bar, Shape::checker, Shape::any_haar>;
+using HaarBatch = Batch<Count, InPlanes, Shape::edge, Shape::bar, Shape::checker, Shape::any_haar>;
 template <int Count>
-using AlignedBatch =
-    Batch<Count, Shape::edge, Shape::bar, Shape::checker, Shape::any_haar, Shape::aligned_edge_of_columns,
-          Shape::aligned_bar_of_columns, Shape::aligned_edge_of_rows, Shape::aligned_bar_of_rows>;
+using AlignedBatch = Batch<Count, InPlanes, Shape::edge, Shape::bar, Shape::checker, Shape::any_haar,
+                           Shape::aligned_edge_of_columns, Shape::aligned_bar_of_columns,
+                           Shape::aligned_edge_of_rows, Shape::aligned_bar_of_rows>;
 template <int Count>
-using LbpBatch = Batch<Count, Shape::small_lbp, Shape::medium_lbp, Shape::large_lbp>;
+using LbpBatch = Batch<Count, InPlanes, Shape::small_lbp, Shape::medium_lbp, Shape::large_lbp>;
+using HaarPanel = Batch<1, InPanel, Shape::edge, Shape::bar, Shape::checker, Shape::slices, Shape::any_haar>;
+using LbpPanel = Batch<1, InPanel, Shape::small_lbp, Shape::medium_lbp>;
+
+template <typename Kind, bool HasTrees>
+HWY_NOINLINE HWY_FLATTEN uint32_t run_panel(const FilterStage& stage, int16_t* panel, uint32_t live) {
+  Group group{0, live};
+  Kind(panel, &group).template run<HasTrees, false>(stage, kLanes, nullptr);
+  return group.live;
+}
 
 // Takes as many whole batches as there are, and leaves the rest to smaller ones.
 template <template <int> typename Kind, int Count, bool HasTrees, bool FindsSure>
@@ -327,13 +391,46 @@ size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_siz
   return choose_runner(stage, aligned, sure != nullptr)(stage, planes, plane_size, groups, sure);
 }
 
+uint32_t run_filter_on_panel(const FilterStage& stage, int16_t* panel, uint32_t live) {
+  if (stage.is_lbp) return run_panel<LbpPanel, true>(stage, panel, live);
+  return stage.tree_nodes.empty() ? run_panel<HaarPanel, false>(stage, panel, live)
+                                  : run_panel<HaarPanel, true>(stage, panel, live);
+}
+
+void list_windows(std::span<const Group> groups, std::vector<uint32_t>& positions) {
+  // For each byte, where its set bits are. A loop over those would end in a wrong guess.
+  static constexpr auto kBitsOf = [] {
+    std::array<std::array<uint8_t, 8>, 256> table{};
+    for (unsigned byte = 0; byte < table.size(); ++byte) {
+      for (unsigned i = 0, rest = byte; rest != 0; rest &= rest - 1)
+        table[byte][i++] = std::countr_zero(rest);
+    }
+    return table;
+  }();
+  const hn::CappedTag<uint32_t, 8> d;
+  const size_t count = positions.size();
+  size_t total = count;
+  for (const Group group : groups) total += __builtin_popcount(group.live);
+  positions.resize(total + 8);
+  uint32_t* out = positions.data() + count;
+  for (const Group group : groups) {
+    HAARRIER_EACH(i, kLanes / 8) {
+      const uint32_t byte = group.live >> 8 * i & 255;
+      for (size_t at = 0; at < 8; at += hn::MaxLanes(d)) {
+        const auto bits = hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, decltype(d)>(), &kBitsOf[byte][at]));
+        hn::StoreU(hn::Add(bits, hn::Set(d, group.position + 8 * i)), d, out + at);
+      }
+      out += __builtin_popcount(byte);
+    }
+  }
+  positions.resize(total);
+}
+
 void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups) {
   const Words d;
   for (Group& group : groups)
     group.live &= bits_of(d, hn::Gt(hn::LoadU(d, planes + group.position), splat(least)));
 }
-
-int filter_lanes() { return hn::MaxLanes(Words()); }
 
 #endif
 }  // namespace haarrier::HWY_NAMESPACE
@@ -342,9 +439,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace haarrier {
 
-int filter_lanes() {
-  const auto kernel = HAARRIER_VECTOR_ONLY_KERNEL(filter_lanes);
-  return kernel ? kernel() : 0;
+void list_windows(std::span<const Group> groups, std::vector<uint32_t>& positions) {
+  HAARRIER_VECTOR_ONLY_KERNEL(list_windows)(groups, positions);
+}
+
+uint32_t run_filter_on_panel(const FilterStage& stage, int16_t* panel, uint32_t live) {
+  return HAARRIER_VECTOR_ONLY_KERNEL(run_filter_on_panel)(stage, panel, live);
 }
 
 void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups) {

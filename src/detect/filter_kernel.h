@@ -9,8 +9,8 @@ struct Group {
   uint32_t live;      ///< A bit for each window that is still in the running.
 };
 
-/// The windows in a Group, or 0 if there are no vectors and so no filter.
-int filter_lanes();
+/// Appends the positions of the groups' live windows.
+void list_windows(std::span<const Group> groups, std::vector<uint32_t>& positions);
 
 /// Drops the windows whose norm is not above `least`.
 void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups);
@@ -20,5 +20,9 @@ void keep_norms_above(int least, const int16_t* planes, std::span<Group> groups)
 /// pass.
 size_t run_filter_stage(const FilterStage& stage, int16_t* planes, int plane_size, bool aligned,
                         std::span<Group> groups, uint32_t* sure);
+
+/// Those of the `live` windows that may pass one of the panel stages. `panel` begins with a vector for each
+/// WindowPlane.
+uint32_t run_filter_on_panel(const FilterStage& stage, int16_t* panel, uint32_t live);
 
 }  // namespace haarrier

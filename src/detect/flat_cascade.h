@@ -8,17 +8,6 @@ namespace haarrier {
 /// The sum that a window needs to pass. OpenCV allows this much below the stage's threshold.
 inline float pass_mark(const Stage& stage) { return stage.threshold - 0.00001F; }
 
-/// Where a set of 32-bit tables keeps its corners: the distances from one column, row and table to the next.
-struct Pitches {
-  int column;
-  int row;
-  int table;
-
-  int offset(int table_index, Corner corner) const {
-    return table_index * table + corner.y * row + corner.x * column;
-  }
-};
-
 /// A node with its feature turned into offsets.
 struct FlatSplit {
   /// Four for each rectangle. LBP has its grid's top row of four, then the distance between rows.

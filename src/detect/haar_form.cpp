@@ -108,16 +108,16 @@ struct Terms {
 
 HaarForm::HaarForm(const Feature& feature) {
   const WholeFeature whole = make_whole(feature);
+  weights = whole.weights;
   gain = whole.gain;
   error = whole.error;
   largest = largest_value(feature, whole);
 
   const Terms terms(feature, whole);
   for (int i = 0; i < terms.count; ++i) positive_weight += std::max(terms.items[i].weight, 0);
-  const int k = -terms.items[0].weight;
+  k = -terms.items[0].weight;
   const auto take = [&](Shape form, std::initializer_list<int> order) {
     shape = form;
-    weights[0] = k;
     std::transform(order.begin(), order.end(), corners.begin(), [&](int i) { return terms.items[i].corner; });
   };
   if (terms.weigh({-k, -1, -1, 1, 1, k})) {
@@ -127,7 +127,6 @@ HaarForm::HaarForm(const Feature& feature) {
   } else if (terms.weigh({-2, -2, -2, -2, 1, 1, 1, 1, 4})) {
     take(Shape::checker, {4, 5, 6, 7, 0, 1, 2, 3, 8});
   } else {
-    weights = whole.weights;
     for (size_t part = 0; part < feature.parts.size(); ++part) {
       std::copy_n(corners_of(feature.parts[part].rect, feature.tilted).begin(), 4, &corners[4 * part]);
     }

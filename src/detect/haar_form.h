@@ -8,6 +8,7 @@ enum class Shape : uint8_t {
   edge,      ///< (a - b - c + d) + k (e - f)
   bar,       ///< (a - b - c + d) + k (e - f - g + h)
   checker,   ///< (a + b + c + d) - 2 (e + f + g + h) + 4 i
+  slices,    ///< Any number of small rectangles, for a panel: see Slice.
   any_haar,  ///< Three rectangles, each with a weight.
   // See aligned_node.h. The rows' offsets come first, then the columns' places within a vector.
   aligned_edge_of_columns,
@@ -25,7 +26,8 @@ struct HaarForm {
 
   Shape shape = Shape::any_haar;
   std::array<Corner, 12> corners{};
-  std::array<int, 3> weights{};  ///< Of the rectangles for any_haar; otherwise the first is k.
+  std::array<int, 3> weights{};  ///< Of the rectangles.
+  int k = 0;                     ///< See Shape.
   double gain = 1;               ///< The value is this many times the feature's ...
   double error = 0;              ///< ... give or take this much. With none, even floats compute it exactly.
   double largest = 0;            ///< The greatest magnitude that any image can give.

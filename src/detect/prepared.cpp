@@ -33,7 +33,7 @@ PreparedCascade::PreparedCascade(Cascade& source, const std::vector<HaarForm>& f
       judge(branches ? Judge(unfold_chains(cascade), layout) : Judge(cascade, layout)),
       jury(cascade, judge.flat(), forms, has_tilted),
       filter(cascade.kind == FeatureKind::hog ? Filter{}
-             : branches                       ? compile_filter(unfold_chains(cascade), forms, layout)
-                                              : compile_filter(cascade, forms, layout)) {}
+             : branches ? compile_filter(unfold_chains(cascade), forms, layout, has_tilted)
+                        : compile_filter(cascade, forms, layout, has_tilted)) {}
 
 }  // namespace haarrier

@@ -25,7 +25,7 @@ class TileScan {
         step_(scan.layer.step),
         columns_(divide_up(std::min(kTileColumns, scan.layer.positions.width - origin.x), step_)),
         rows_(std::min(rows, scan.layer.positions.height - origin.y)),
-        filtered_(!prepared_.filter.planes.empty() && filter_lanes() > 0) {}
+        filtered_(!prepared_.filter.planes.empty() && vector_bytes() > 0) {}
 
   // `skips_first[y]` says whether row y begins by jumping a window; it is updated for the next tile.
   void run(GrayView pixels, uint8_t* skips_first) {
@@ -33,22 +33,20 @@ class TileScan {
     const Cascade& cascade = prepared_.cascade;
     pixels.width = (columns_ - 1) * step_ + cascade.window.width;
     tile_.reset(prepared_.layout, cascade.kind, prepared_.has_tilted, pixels, step_);
-    std::span<const Candidate> finalists;
-    if (filtered_) finalists = find_finalists();
+    if (filtered_) find_finalists();
     for (int y = 0; y < rows_; y += step_) {
       known_column_ = 0;
       known_is_visited_ = !skips_first[y];
-      filtered_ ? judge_finalists(y, finalists) : judge_whole_row(y);
+      filtered_ ? judge_finalists(y) : judge_whole_row(y);
       if (origin_.x + kTileColumns < scan_.layer.positions.width) skips_first[y] = !is_visited(columns_, y);
     }
   }
 
  private:
-  std::span<const Candidate> find_finalists() {
+  void find_finalists() {
     sieve_.reset(prepared_, tile_, scan_.layer.skips);
     for (int top = 0; top < rows_; top += kBandRows) {
       const int last = top + (std::min(kBandRows, rows_ - top) - 1) / step_ * step_;
-
       sieve_.begin_band(last);
       for (int y = top; y <= last; y += step_) {
         if (mask_.empty()) {
@@ -59,23 +57,23 @@ class TileScan {
       }
       sieve_.end_band();
     }
-    std::vector<Candidate>& finalists = sieve_.survivors();
+    std::vector<uint32_t>& finalists = sieve_.finish();
     judged_ = prepared_.jury.is_worth_it(finalists.size());
-    if (judged_) prepared_.jury.judge(tile_, finalists);
-    return finalists;
+    if (judged_) prepared_.jury.judge(tile_, finalists, sums_);
+    finalists_ = finalists;
   }
 
-  // Consumes the row's share of `finalists`.
-  void judge_finalists(int y, std::span<const Candidate>& finalists) {
+  // Consumes the row's share of the finalists.
+  void judge_finalists(int y) {
     const auto row = static_cast<uint32_t>(y * prepared_.layout.stride);
     const int last_stage = static_cast<int>(prepared_.cascade.stages.size()) - 1;
-    for (; !finalists.empty() && finalists[0].position < row + columns_; finalists = finalists.subspan(1)) {
-      const int column = static_cast<int>(finalists[0].position - row);
+    for (; next_ < finalists_.size() && finalists_[next_] < row + columns_; ++next_) {
+      const int column = static_cast<int>(finalists_[next_] - row);
       if (!is_visited(column, y)) {
         record(column, y, {});
       } else {
         record(column, y,
-               judged_ ? Verdict{Verdict::accepted, last_stage, finalists[0].sum}
+               judged_ ? Verdict{Verdict::accepted, last_stage, sums_[next_]}
                        : prepared_.judge.judge(window_at(column, y)));
       }
     }
@@ -116,9 +114,7 @@ class TileScan {
   }
 
   Corner in_layer(int column, int y) const { return {origin_.x + column * step_, origin_.y + y}; }
-  const uint32_t* window_at(int column, int y) const {
-    return tile_.tables() + prepared_.layout.table_offset(column * step_, y);
-  }
+  const uint32_t* window_at(int column, int y) const { return tile_.window_at({column * step_, y}); }
 
   // Each thread keeps its working memory from call to call.
   template <typename T>
@@ -135,7 +131,10 @@ class TileScan {
   int columns_;
   int rows_;
   bool filtered_;
-  bool judged_ = false;  // The finalists have passed already, if OpenCV visits them.
+  std::span<const uint32_t> finalists_;
+  size_t next_ = 0;
+  bool judged_ = false;  // The finalists have passed already, with these sums, if OpenCV visits them.
+  std::vector<double>& sums_ = per_thread<std::vector<double>>();
   Tile& tile_ = per_thread<Tile>();
   Sieve& sieve_ = per_thread<Sieve>();
   // The furthest window of the row in hand of which it is known whether OpenCV visits it.

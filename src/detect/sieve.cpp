@@ -16,17 +16,19 @@ constexpr int kMaybeFlat = static_cast<int>(10 * kNormsPerGrayLevel * (1 + kNorm
 void Sieve::reset(const PreparedCascade& prepared, Tile& tile, bool drops_skipped) {
   prepared_ = &prepared;
   tile_ = &tile;
-  lanes_ = filter_lanes();
+  lanes_ = vector_bytes() / static_cast<int>(sizeof(int16_t));
   needs_contrast_ = prepared.cascade.kind == FeatureKind::haar;
   drops_skipped_ = drops_skipped;
   rows_done_ = 0;
   planes_.reserve((kWindowPlanes + prepared.filter.planes.size()) * prepared.layout.table_size);
   first_failures_.clear();
   survivors_.clear();
+  panels_.reset(prepared.filter, tile, planes_.data());
 }
 
 void Sieve::begin_band(int last_y) {
   const TileLayout& layout = prepared_->layout;
+  panels_.run(/*is_last=*/false, survivors_);
   groups_.clear();
   is_aligned_ = lanes_ * sizeof(int16_t) == kVectorBytes;
   const int end = last_y + layout.window.height + 1;
@@ -56,14 +58,15 @@ void Sieve::add_row(int y, int count) {
 void Sieve::end_band() {
   if (needs_contrast_) keep_norms_above(kSurelyFlat, planes_.data(), groups_);
   drop_empty(0);
-  const auto earlier = static_cast<ptrdiff_t>(survivors_.size());
   sift(-1, 0);
-  if (!prepared_->branches) return;
-  const auto first = survivors_.begin() + earlier;
-  std::sort(first, survivors_.end(),
-            [](const Candidate& a, const Candidate& b) { return a.position < b.position; });
-  const auto same = [](const Candidate& a, const Candidate& b) { return a.position == b.position; };
-  survivors_.erase(std::unique(first, survivors_.end(), same), survivors_.end());
+}
+
+std::vector<uint32_t>& Sieve::finish() {
+  panels_.run(/*is_last=*/true, survivors_);
+  std::ranges::sort(survivors_);
+  // A window may pass several branches.
+  survivors_.erase(std::unique(survivors_.begin(), survivors_.end()), survivors_.end());
+  return survivors_;
 }
 
 // Runs a stage on the groups from `first` on, and returns how many windows are left in them.
@@ -79,7 +82,7 @@ size_t Sieve::run_stage(int stage, size_t first) {
   const bool settles_skips = drops_skipped_ && !failures.empty() && filter.sure_limit < INT16_MAX;
   if (settles_skips) sure_passes_.resize(groups.size());
   size_t live = run_filter_stage(filter, planes_.data(), prepared_->layout.table_size,
-                                 is_aligned_ && !filter.aligned_stumps.empty(), groups,
+                                 is_aligned_ && !filter.aligned_stumps.nodes.empty(), groups,
                                  settles_skips ? sure_passes_.data() : nullptr);
   for (size_t i = 0; i < failures.size(); ++i) failures[i].live &= ~groups[i].live;
   if (settles_skips) live -= drop_skipped(failures, groups);
@@ -111,17 +114,19 @@ size_t Sieve::drop_skipped(std::span<const Group> failures, std::span<Group> gro
 // Takes the groups from `first` on, which have passed `parent`, through the stages below it, and pops them.
 void Sieve::sift(int parent, size_t first) {
   const std::vector<std::vector<int>>& children = prepared_->children;
+  const std::vector<FilterStage>& stages = prepared_->filter.stages_by_step[0];
   for (size_t live = lanes_ * (groups_.size() - first);
        groups_.size() > first && !children[parent + 1].empty();) {
     const std::vector<int>& next = children[parent + 1];
     const int stage = next.back();
-    if (prepared_->cascade.stages[stage].threshold == -INFINITY && !prepared_->branches) break;
-    // Merging takes as long as a Haar node, and gains little while the groups are well filled.
-    const FilterStage& filter = prepared_->filter.stages_by_step[0][stage];
-    const size_t work = (filter.stumps.size() + filter.tree_nodes.size()) * (filter.is_lbp ? 2 : 1);
-    const size_t sparseness = is_aligned_ && !filter.aligned_stumps.empty() ? 8 : 2;
-    if (work >= 8 && sparseness * live < lanes_ * (groups_.size() - first)) merge_neighbors(first);
-    if (prepared_->jury.should_take_over(stage, live, groups_.size() - first, lanes_)) break;
+    const bool is_past_end = stage == std::ssize(stages);
+    if (is_past_end && stage >= std::ssize(prepared_->filter.panel_stages)) break;
+    if (!is_past_end) merge_if_sparse(stages[stage], live, first);
+    if (is_past_end || panels_.should_take_over(stage, live, groups_.size() - first)) {
+      panels_.enter(stage, std::span(groups_).subspan(first));
+      groups_.resize(first);
+      return;
+    }
 
     for (size_t branch = 0; branch + 1 < next.size(); ++branch) {
       const size_t copy = groups_.size();
@@ -133,21 +138,15 @@ void Sieve::sift(int parent, size_t first) {
     live = run_stage(stage, first);
     parent = stage;
   }
-  collect(parent, first);
+  list_windows(std::span(groups_).subspan(first), survivors_);
+  groups_.resize(first);
 }
 
-// Pops the groups from `first` on, which have passed `stage`, into the survivors.
-void Sieve::collect(int stage, size_t first) {
-  const FilterStage* filter = stage >= 0 ? &prepared_->filter.stages_by_step[0][stage] : nullptr;
-  const int16_t* sums =
-      filter && filter->leaves_sum ? &planes_[kCarriedSums * prepared_->layout.table_size] : nullptr;
-  for (const Group& group : std::span(groups_).subspan(first)) {
-    for (uint32_t live = group.live; live != 0; live &= live - 1) {
-      const uint32_t position = group.position + std::countr_zero(live);
-      survivors_.push_back({position, stage + 1, sums ? sums[position] * filter->unit + filter->offset : 0});
-    }
-  }
-  groups_.resize(first);
+// Merging takes as long as a Haar node, and gains little while the groups are well filled.
+void Sieve::merge_if_sparse(const FilterStage& next, size_t live, size_t first) {
+  const size_t work = (next.stumps.nodes.size() + next.tree_nodes.size()) * (next.is_lbp ? 2 : 1);
+  const size_t sparseness = is_aligned_ && !next.aligned_stumps.nodes.empty() ? 8 : 2;
+  if (work >= 8 && sparseness * live < lanes_ * (groups_.size() - first)) merge_neighbors(first);
 }
 
 // Which groups go, here and below, is a coin toss, so there are no branches.

@@ -1,14 +1,14 @@
 #pragma once
 #include <vector>
 
-#include "detect/filter_kernel.h"
+#include "detect/panel_sieve.h"
 #include "detect/prepared.h"
 #include "detect/tile.h"
 
 namespace haarrier {
 
-/// Runs the filter over a tile, band by band, packing the windows that are left into ever fewer vectors.
-/// A window's position is its offset in a plane: `y * stride + x / step`.
+/// Runs the filter over a tile, band by band, packing the windows that are left into ever fewer vectors, and
+/// at last into panels. A window's position is its offset in a plane: `y * stride + x / step`.
 class Sieve {
  public:
   /// With `drops_skipped`, the filter may also drop windows that OpenCV is sure to jump over.
@@ -22,8 +22,8 @@ class Sieve {
   void add_row(int y, int count);
   void end_band();
 
-  /// The windows of the bands so far that may pass the cascade, in order.
-  std::vector<Candidate>& survivors() { return survivors_; }
+  /// The windows of all bands that may pass the cascade, in order.
+  std::vector<uint32_t>& finish();
 
   /// How many windows straight to the left of `position` are known to fail the first stage.
   int known_failures_before(uint32_t position) const;
@@ -32,8 +32,8 @@ class Sieve {
   size_t run_stage(int stage, size_t first);
   size_t drop_skipped(std::span<const Group> failures, std::span<Group> groups) const;
   void sift(int parent, size_t first);
-  void collect(int stage, size_t first);
   void drop_empty(size_t first);
+  void merge_if_sparse(const FilterStage& next, size_t live, size_t first);
   void merge_neighbors(size_t first);
 
   const PreparedCascade* prepared_ = nullptr;
@@ -47,7 +47,8 @@ class Sieve {
   std::vector<Group> groups_;  // A stack: each branch works on a copy at the end.
   std::vector<Group> first_failures_;
   std::vector<uint32_t> sure_passes_;
-  std::vector<Candidate> survivors_;
+  std::vector<uint32_t> survivors_;
+  PanelSieve panels_;
 };
 
 template <typename Wanted>

@@ -26,6 +26,7 @@ void Tile::reset(const TileLayout& layout, FeatureKind kind, bool tilted, GrayVi
   tilted_ = tilted;
   pixels_ = pixels;
   step_ = step;
+  row_reciprocal_ = (uint64_t{1} << kReciprocalBits) / layout.stride + 1;
   rows_done_ = 0;
   const int tables = kind == FeatureKind::hog ? kGradientBins + 1 : kSquares + 1;
   tables_.reserve(static_cast<size_t>(tables) * layout.table_size);

@@ -22,8 +22,21 @@ class Tile {
   const TileLayout& layout() const { return *layout_; }
   GrayView pixels() const { return pixels_; }
   int step() const { return step_; }
+  bool has_tilted() const { return tilted_; }
+
+  /// Where the window begins that a plane keeps at `position`, which is `y * stride + x / step`.
+  Corner corner_at(uint32_t position) const {
+    const auto y = static_cast<int>(position * row_reciprocal_ >> kReciprocalBits);
+    return {(static_cast<int>(position) - y * layout_->stride) * step_, y};
+  }
+  /// That window's top-left corner in the first table.
+  const uint32_t* window_at(Corner corner) const {
+    return tables() + layout_->table_offset(corner.x, corner.y);
+  }
 
  private:
+  static constexpr int kReciprocalBits = 40;
+
   void add_row(int y);
   uint32_t* row(int table, int y) { return &tables_[table * layout_->table_size + y * layout_->stride]; }
 
@@ -32,10 +45,10 @@ class Tile {
   bool tilted_ = false;
   GrayView pixels_;
   int step_ = 1;
+  uint64_t row_reciprocal_ = 0;
   int rows_done_ = 0;
   Buffer<uint32_t> tables_;
   Buffer<uint32_t> column_squares_;
-
   Buffer<uint8_t> black_row_;
 };
 

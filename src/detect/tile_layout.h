@@ -43,6 +43,17 @@ struct Corner {
   bool operator==(const Corner&) const = default;
 };
 
+/// Where a set of tables keeps its corners: the distances from one column, row and table to the next.
+struct Pitches {
+  int column;
+  int row;
+  int table;
+
+  int offset(int table_index, Corner corner) const {
+    return table_index * table + corner.y * row + corner.x * column;
+  }
+};
+
 /// A rectangle's sum is the first corner's entry, less the second's and third's, plus the fourth's.
 inline std::array<Corner, 4> corners_of(const Rect& r, bool tilted = false) {
   if (!tilted) return {{{r.x, r.y}, {r.right(), r.y}, {r.x, r.bottom()}, {r.right(), r.bottom()}}};

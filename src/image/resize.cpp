@@ -170,10 +170,19 @@ void resize_row(const ColumnPlan& plan, GrayView source, Tap rows, int width, ui
 void resize_region(GrayView source, Size size, Rect region, uint8_t* out, size_t stride) {
   if (source.width < kBlockBytes) return resize_plain(source, size, region, out, stride);
   thread_local ColumnPlan plan;
-  plan.build(Axis(source.width, size.width), source.width, region.x, region.width);
+  const Axis across(source.width, size.width);
+  plan.build(across, source.width, region.x, region.width);
   const Axis down(source.height, size.height);
   const auto row_kernel = plan.passes == 1 ? resize_row<true> : resize_row<false>;
+  const int left = across.tap(region.x).first;
+  const int right = across.tap(region.right() - 1).second;
   for (int y = 0; y < region.height; ++y) {
+    // A region's rows are too short for the processor to see them coming.
+    const Tap ahead = down.tap(region.y + y + 2);
+    for (int x = left; x < right + kVectorBytes && across.ratio() < kVectorBytes; x += kVectorBytes) {
+      __builtin_prefetch(source.row(ahead.first) + std::min(x, right));
+      __builtin_prefetch(source.row(ahead.second) + std::min(x, right));
+    }
     row_kernel(plan, source, down.tap(region.y + y), region.width, out + y * stride);
   }
 }

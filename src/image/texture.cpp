@@ -68,7 +68,8 @@ HWY_INLINE void add_samples(const Texture& texture, const Places& places, hn::Ve
   const auto outside = hn::RebindMask(d, hn::Lt(load_halves(ints, places.texel), hn::Zero(ints)));
   if (hn::AllTrue(d, outside)) return;
   size_t offsets[kLanes];
-  HAARRIER_EACH(i, kLanes) offsets[transposed_slot<kLanes>(i)] = sizeof(Texel) * std::max(places.texel[i], 0);
+  HAARRIER_EACH(i, kLanes)
+  offsets[transposed_slot<uint32_t, kLanes>(i)] = sizeof(Texel) * std::max(places.texel[i], 0);
   hn::Vec<Words> upper[4], lower[4];
   load_transposed(Words(), reinterpret_cast<const uint8_t*>(texture.texels()), offsets, upper);
   load_transposed(Words(), reinterpret_cast<const uint8_t*>(texture.texels() + texture.size().width), offsets,

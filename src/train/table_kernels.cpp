@@ -108,7 +108,7 @@ void copy_to_columns(const uint32_t* entries, const size_t* starts, int count, u
   for (size_t first = 0; first < kTableColumnsAtOnce; first += kLanes) {
     size_t offsets[kLanes];
     for (size_t lane = 0; lane < kLanes; ++lane)
-      offsets[transposed_slot<kLanes>(lane)] = starts[first + lane] * sizeof(uint32_t);
+      offsets[transposed_slot<uint32_t, kLanes>(lane)] = starts[first + lane] * sizeof(uint32_t);
     for (int entry = 0; entry < count; entry += 4) {
       hn::Vec<Ints> rows[4];
       load_transposed(Ints(), reinterpret_cast<const uint8_t*>(entries + entry), offsets, rows);

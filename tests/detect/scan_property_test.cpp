@@ -50,6 +50,28 @@ TEST_P(RandomCascades, FindThemAcrossTheSeamsOfTiles) {
 INSTANTIATE_TEST_SUITE_P(Kinds, RandomCascades,
                          testing::Values(FeatureKind::haar, FeatureKind::lbp, FeatureKind::hog));
 
+// Their survivors are scattered, so they reach panels, and wait in queues with their sums.
+TEST(LongCascades, FindTheReferencesWindows) {
+  size_t found = 0;
+  for (uint64_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Random random(seed);
+    const Cascade cascade =
+        test::random_cascade(random, {.kind = seed % 5 == 0 ? FeatureKind::lbp : FeatureKind::haar,
+                                      .window = {random.between(16, 60), random.between(16, 60)},
+                                      .most_nodes = seed % 3 == 0 ? 3 : 1,
+                                      .tilted = true,
+                                      .odd_features = seed % 4 == 0,
+                                      .chained = seed % 2 == 0,
+                                      .most_stages = 20,
+                                      .most_trees = 120,
+                                      .slack = 2});
+    found += expect_reference_windows(cascade, test::random_image(random, {150, 130}),
+                                      {.scale_factor = 2, .grouping = Grouping::opencv, .min_neighbors = 0});
+  }
+  EXPECT_GT(found, 1000);
+}
+
 TEST(StrangeCascades, AWindowSoLargeThatItsSquaresWrap) {
   size_t found = 0;
   for (uint64_t seed = 0; seed < 8; ++seed) {

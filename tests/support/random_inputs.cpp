@@ -139,15 +139,15 @@ Cascade random_cascade(Random& random, const CascadeShape& shape) {
   Cascade cascade{.kind = shape.kind, .window = shape.window};
   const bool whole_leaves = random.chance(0.3);
   double mean = 0;
-  for (int index = 0, count = random.between(2, 6); index < count; ++index) {
+  for (int index = 0, count = random.between(2, shape.most_stages); index < count; ++index) {
     Stage stage{.parent = shape.branching ? random.between(-1, index - 1) : index - 1};
     stage.chained = shape.chained && stage.parent >= 0 && random.chance(0.8);
     if (!stage.chained) mean = 0;
-    for (int trees = random.between(1, 8); trees > 0; --trees) {
+    for (int trees = random.between(1, shape.most_trees); trees > 0; --trees) {
       const Tree& tree = stage.trees.emplace_back(random_tree(random, shape, whole_leaves, cascade));
       for (const float leaf : tree.leaves) mean += leaf / static_cast<double>(tree.leaves.size());
     }
-    stage.threshold = static_cast<float>(whole_leaves ? std::floor(mean) : mean - 0.1);
+    stage.threshold = static_cast<float>(whole_leaves ? std::floor(mean) : mean - shape.slack);
     cascade.stages.push_back(stage);
   }
   return cascade;

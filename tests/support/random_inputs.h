@@ -15,6 +15,9 @@ struct CascadeShape {
   bool odd_features = false;  ///< Fractional weights and unrelated rectangles.
   bool chained = false;
   bool branching = false;
+  int most_stages = 6;
+  int most_trees = 8;  ///< In a stage.
+  double slack = 0.1;  ///< How far a stage's threshold lies below its mean sum.
 };
 
 CascadeShape random_shape(Random& random, FeatureKind kind);
