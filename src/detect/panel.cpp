@@ -42,7 +42,7 @@ void integrate_strip(GrayView pixels, const uint32_t* starts, int row_step, T* o
   }
 }
 
-// The recurrence of integrate_tilted_row.
+// The recurrence of integrate_tilted_rows.
 template <typename T>
 HWY_INLINE void tilt_panel_row(const T* sums, int width, int row_step, T* out) {
   const hn::ScalableTag<T> d;

@@ -29,8 +29,9 @@ void PanelSieve::reset(const Filter& filter, const Tile& tile, int16_t* planes) 
   panel_.reset(tile, kWindowPlanes);
 }
 
-bool PanelSieve::should_take_over(int stage, size_t windows, size_t groups) const {
+bool PanelSieve::should_take_over(int stage, size_t windows, size_t groups, bool is_last) const {
   if (stages_.empty()) return false;
+  if (is_last && waiting_ == 0) windows = round_up(windows, panel_.lanes());
   const double cycles = stages_[stage].cycles;
   return windows * (kDropOut * filling_cycles_ + cycles) < groups * panel_.lanes() * kGroupCost * cycles;
 }

@@ -14,8 +14,9 @@ class PanelSieve {
   /// `planes` are the Sieve's, where each window has its norm and its carried sum.
   void reset(const Filter& filter, const Tile& tile, int16_t* planes);
 
-  /// Whether to take over before `stage`, with `windows` left in so many groups.
-  bool should_take_over(int stage, size_t windows, size_t groups) const;
+  /// Whether to take over before `stage`, with `windows` left in so many groups. If `is_last`, no more will
+  /// come.
+  bool should_take_over(int stage, size_t windows, size_t groups, bool is_last) const;
   void enter(int stage, std::span<const Group> groups);
   /// Runs the panels that are full, or all if `is_last`. Windows that pass are added to `survivors`.
   void run(bool is_last, std::vector<uint32_t>& survivors);

@@ -23,22 +23,27 @@ HWY_INLINE hn::Vec<Words> load_narrow(const uint32_t* entries, int shift) {
   return hn::ConcatEven(Words(), load(kSums), load(0));
 }
 
-void narrow_row(const uint32_t* entries, int count, int shift, int step, int odd_offset, int16_t* out) {
+void narrow_rows(const Tile& tile, IntegralPlane plane, int first, int end, int16_t* out) {
   const Words d;
-  if (step == 1) {
-    for (int x = 0; x < count; x += kWords) hn::StoreU(load_narrow(entries + x, shift), d, out + x);
-    return;
-  }
-  for (int x = 0; x < count; x += 2 * kWords) {
-    const auto low = load_narrow(entries + x, shift);
-    const auto high = load_narrow(entries + x + kWords, shift);
-    hn::StoreU(hn::ConcatEven(d, high, low), d, out + x / 2);
-    hn::StoreU(hn::ConcatOdd(d, high, low), d, out + odd_offset + x / 2);
+  const size_t stride = tile.layout().stride;
+  const int count = tile.pixels().width + 1;
+  const bool is_split = tile.step() == 2;
+  const uint32_t* entries = tile.tables() + plane.table * tile.layout().table_size + first * stride;
+  out += first * stride;
+  for (int y = first; y < end; ++y, entries += stride, out += stride) {
+    for (int x = 0; x < count && !is_split; x += kWords)
+      hn::StoreU(load_narrow(entries + x, plane.shift), d, out + x);
+    for (int x = 0; x < count && is_split; x += 2 * kWords) {
+      const auto low = load_narrow(entries + x, plane.shift);
+      const auto high = load_narrow(entries + x + kWords, plane.shift);
+      hn::StoreU(hn::ConcatEven(d, high, low), d, out + x / 2);
+      hn::StoreU(hn::ConcatOdd(d, high, low), d, out + (stride + x) / 2);
+    }
   }
 }
 
 template <int Step>
-void measure_norms_at(const TileLayout& layout, const uint32_t* window, int count, int16_t* norms) {
+HWY_INLINE void measure_row(const TileLayout& layout, const uint32_t* window, int count, int16_t* norms) {
   const Sums d;
   const hn::RebindToSigned<Sums> ints;
   const hn::RebindToFloat<Sums> reals;
@@ -73,8 +78,14 @@ void measure_norms_at(const TileLayout& layout, const uint32_t* window, int coun
   }
 }
 
-void measure_norms(const TileLayout& layout, const uint32_t* window, int count, int step, int16_t* norms) {
-  (step == 1 ? measure_norms_at<1> : measure_norms_at<2>)(layout, window, count, norms);
+void measure_norms(const Tile& tile, int first, int last, int count, int16_t* norms) {
+  const TileLayout layout = tile.layout();
+  const int step = tile.step();
+  for (int y = first; y <= last; y += step) {
+    const uint32_t* window = tile.window_at({0, y});
+    int16_t* out = norms + y * layout.stride;
+    step == 1 ? measure_row<1>(layout, window, count, out) : measure_row<2>(layout, window, count, out);
+  }
 }
 #endif
 }  // namespace haarrier::HWY_NAMESPACE
@@ -83,12 +94,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace haarrier {
 
-void narrow_row(const uint32_t* entries, int count, int shift, int step, int odd_offset, int16_t* out) {
-  HAARRIER_VECTOR_ONLY_KERNEL(narrow_row)(entries, count, shift, step, odd_offset, out);
+void narrow_rows(const Tile& tile, IntegralPlane plane, int first, int end, int16_t* out) {
+  HAARRIER_VECTOR_ONLY_KERNEL(narrow_rows)(tile, plane, first, end, out);
 }
 
-void measure_norms(const TileLayout& layout, const uint32_t* window, int count, int step, int16_t* norms) {
-  HAARRIER_VECTOR_ONLY_KERNEL(measure_norms)(layout, window, count, step, norms);
+void measure_norms(const Tile& tile, int first, int last, int count, int16_t* norms) {
+  HAARRIER_VECTOR_ONLY_KERNEL(measure_norms)(tile, first, last, count, norms);
 }
 
 }  // namespace haarrier

@@ -45,17 +45,11 @@ class TileScan {
  private:
   void find_finalists() {
     sieve_.reset(prepared_, tile_, scan_.layer.skips);
-    for (int top = 0; top < rows_; top += kBandRows) {
-      const int last = top + (std::min(kBandRows, rows_ - top) - 1) / step_ * step_;
-      sieve_.begin_band(last);
-      for (int y = top; y <= last; y += step_) {
-        if (mask_.empty()) {
-          sieve_.add_row(y, columns_);
-        } else {
-          sieve_.add_row(y, columns_, [&](int column) { return is_wanted(column, y); });
-        }
-      }
-      sieve_.end_band();
+    std::function<bool(int, int)> wanted;
+    if (!mask_.empty()) wanted = [this](int column, int y) { return is_wanted(column, y); };
+    for (int top = 0, end = 0; top < rows_; top = end) {
+      end = rows_ - top < kBandRows * 3 / 2 ? rows_ : top + kBandRows;
+      sieve_.sift_band(top, top + (end - top - 1) / step_ * step_, columns_, end == rows_, wanted);
     }
     std::vector<uint32_t>& finalists = sieve_.finish();
     judged_ = prepared_.jury.is_worth_it(finalists.size());

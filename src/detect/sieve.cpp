@@ -1,6 +1,7 @@
 #include "detect/sieve.h"
 
 #include <bit>
+#include <utility>
 
 #include "detect/planes.h"
 
@@ -10,6 +11,8 @@ namespace {
 // OpenCV ignores windows whose standard deviation is 10 or less. Between these norms only the Judge knows.
 constexpr int kSurelyFlat = static_cast<int>(10 * kNormsPerGrayLevel * (1 - kNormError));
 constexpr int kMaybeFlat = static_cast<int>(10 * kNormsPerGrayLevel * (1 + kNormError)) + 1;
+
+constexpr int kEntriesAtOnce = 2048;
 
 }  // namespace
 
@@ -26,37 +29,41 @@ void Sieve::reset(const PreparedCascade& prepared, Tile& tile, bool drops_skippe
   panels_.reset(prepared.filter, tile, planes_.data());
 }
 
-void Sieve::begin_band(int last_y) {
+// A few rows at a time, so that they are read while still in the nearest cache.
+void Sieve::make_planes(int last_y) {
   const TileLayout& layout = prepared_->layout;
-  panels_.run(/*is_last=*/false, survivors_);
-  groups_.clear();
-  is_aligned_ = lanes_ * sizeof(int16_t) == kVectorBytes;
   const int end = last_y + layout.window.height + 1;
-  // Row by row, so that each is read while it is still in the nearest cache.
-  for (int y = rows_done_; y < end; ++y) {
-    tile_->extend_to(y - layout.window.height);
-    int16_t* out = &planes_[kWindowPlanes * layout.table_size + y * layout.stride];
+  const int rows = std::max(1, kEntriesAtOnce / tile_->pixels().width);
+  while (rows_done_ < end) {
+    const int first = std::exchange(rows_done_, std::min(rows_done_ + rows, end));
+    tile_->extend_to(rows_done_ - 1 - layout.window.height);
+    int16_t* out = &planes_[kWindowPlanes * layout.table_size];
     for (const IntegralPlane& plane : prepared_->filter.planes) {
-      const uint32_t* row = tile_->tables() + plane.table * layout.table_size + y * layout.stride;
-      narrow_row(row, tile_->pixels().width + 1, plane.shift, tile_->step(), layout.stride / 2, out);
+      narrow_rows(*tile_, plane, first, rows_done_, out);
       out += layout.table_size;
     }
   }
-  rows_done_ = end;
 }
 
-void Sieve::add_row(int y, int count) {
-  const auto row = static_cast<uint32_t>(y * prepared_->layout.stride);
-  if (needs_contrast_)
-    measure_norms(prepared_->layout, tile_->tables() + row, count, tile_->step(), &planes_[row]);
-  const uint32_t all = UINT32_MAX >> (32 - lanes_);
-  int i = 0;
-  for (; i + lanes_ < count; i += lanes_) groups_.push_back({row + i, all});
-  groups_.push_back({row + i, all >> (i + lanes_ - count)});
-}
-
-void Sieve::end_band() {
-  if (needs_contrast_) keep_norms_above(kSurelyFlat, planes_.data(), groups_);
+void Sieve::sift_band(int top, int last, int columns, bool is_last,
+                      const std::function<bool(int, int)>& wanted) {
+  panels_.run(/*is_last=*/false, survivors_);
+  make_planes(last);
+  is_aligned_ = lanes_ * sizeof(int16_t) == kVectorBytes;
+  is_last_band_ = is_last;
+  groups_.resize(((last - top) / tile_->step() + 1) * divide_up(columns, lanes_));
+  Group* group = groups_.data();
+  for (int y = top; y <= last; y += tile_->step()) {
+    for (int column = 0; column < columns; column += lanes_, ++group) {
+      const int count = std::min(lanes_, columns - column);
+      *group = {static_cast<uint32_t>(y * prepared_->layout.stride + column), UINT32_MAX >> (32 - count)};
+      for (int i = 0; wanted && i < count; ++i) group->live ^= uint32_t{!wanted(column + i, y)} << i;
+    }
+  }
+  if (needs_contrast_) {
+    measure_norms(*tile_, top, last, columns, planes_.data());
+    keep_norms_above(kSurelyFlat, planes_.data(), groups_);
+  }
   drop_empty(0);
   sift(-1, 0);
 }
@@ -122,7 +129,7 @@ void Sieve::sift(int parent, size_t first) {
     const bool is_past_end = stage == std::ssize(stages);
     if (is_past_end && stage >= std::ssize(prepared_->filter.panel_stages)) break;
     if (!is_past_end) merge_if_sparse(stages[stage], live, first);
-    if (is_past_end || panels_.should_take_over(stage, live, groups_.size() - first)) {
+    if (is_past_end || panels_.should_take_over(stage, live, groups_.size() - first, is_last_band_)) {
       panels_.enter(stage, std::span(groups_).subspan(first));
       groups_.resize(first);
       return;

@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <vector>
 
 #include "detect/panel_sieve.h"
@@ -14,13 +15,9 @@ class Sieve {
   /// With `drops_skipped`, the filter may also drop windows that OpenCV is sure to jump over.
   void reset(const PreparedCascade& prepared, Tile& tile, bool drops_skipped);
 
-  /// Starts a band, and extends the tile to its last row.
-  void begin_band(int last_y);
-  /// Enters a row's first `count` windows, or those of them for which `wanted(index)` holds.
-  template <typename Wanted>
-  void add_row(int y, int count, const Wanted& wanted);
-  void add_row(int y, int count);
-  void end_band();
+  /// Sifts the first `columns` windows of the rows from `top` to `last`, or those of them for which
+  /// `wanted(column, y)` holds. Bands must come from the top down.
+  void sift_band(int top, int last, int columns, bool is_last, const std::function<bool(int, int)>& wanted);
 
   /// The windows of all bands that may pass the cascade, in order.
   std::vector<uint32_t>& finish();
@@ -29,6 +26,7 @@ class Sieve {
   int known_failures_before(uint32_t position) const;
 
  private:
+  void make_planes(int last_y);
   size_t run_stage(int stage, size_t first);
   size_t drop_skipped(std::span<const Group> failures, std::span<Group> groups) const;
   void sift(int parent, size_t first);
@@ -42,6 +40,7 @@ class Sieve {
   bool needs_contrast_ = false;
   bool drops_skipped_ = false;
   bool is_aligned_ = false;  // Each group is 64 bytes wide, and none has slid.
+  bool is_last_band_ = false;
   int rows_done_ = 0;
   Buffer<int16_t> planes_;
   std::vector<Group> groups_;  // A stack: each branch works on a copy at the end.
@@ -50,12 +49,5 @@ class Sieve {
   std::vector<uint32_t> survivors_;
   PanelSieve panels_;
 };
-
-template <typename Wanted>
-void Sieve::add_row(int y, int count, const Wanted& wanted) {
-  const size_t first = groups_.size();
-  add_row(y, count);
-  for (int i = 0; i < count; ++i) groups_[first + i / lanes_].live ^= uint32_t{!wanted(i)} << i % lanes_;
-}
 
 }  // namespace haarrier

@@ -37,7 +37,6 @@ class Tile {
  private:
   static constexpr int kReciprocalBits = 40;
 
-  void add_row(int y);
   uint32_t* row(int table, int y) { return &tables_[table * layout_->table_size + y * layout_->stride]; }
 
   const TileLayout* layout_ = nullptr;
@@ -49,7 +48,6 @@ class Tile {
   int rows_done_ = 0;
   Buffer<uint32_t> tables_;
   Buffer<uint32_t> column_squares_;
-  Buffer<uint8_t> black_row_;
 };
 
 }  // namespace haarrier

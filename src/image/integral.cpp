@@ -53,42 +53,56 @@ class RunningSum {
   SumVector carry_;
 };
 
-void integrate_row(const uint8_t* pixels, int width, const uint32_t* above, uint32_t* out) {
+void integrate_rows(const IntegralJob& job, uint32_t* table) {
   const Sums d;
-  RunningSum sum;
-  for (int x = 0; x <= width; x += kLanes) {
-    hn::StoreU(hn::Add(hn::LoadU(d, above + x), sum.before(load_pixels(pixels + x))), d, out + x);
+  const auto [pixels, first, end, stride] = job;
+  for (int y = first; y < end; ++y) {
+    uint32_t* above = table + y * stride;
+    RunningSum sum;
+    for (int x = 0; x <= pixels.width; x += kLanes)
+      hn::StoreU(hn::Add(hn::LoadU(d, above + x), sum.before(load_pixels(pixels.row(y) + x))), d,
+                 above + stride + x);
   }
 }
 
 // The smallest tilted rectangle covers two pixels, one above the other. Its bottom corner is chosen so that
 // its sum comes out right, and every larger rectangle is made of such.
-void integrate_tilted_row(const uint32_t* sums, int width, size_t stride, uint32_t* out) {
+void integrate_tilted_rows(const IntegralJob& job, const uint32_t* upright, uint32_t* table) {
   const Sums d;
-  const auto two_rows = [&](int x) HWY_ATTR {
-    return hn::Sub(hn::LoadU(d, sums + x), hn::LoadU(d, sums - 2 * stride + x));
-  };
-  for (int x = 1; x < width; x += kLanes) {
-    const SumVector sides = hn::Add(hn::LoadU(d, out - stride + x - 1), hn::LoadU(d, out - stride + x + 1));
-    const SumVector pixels = hn::Sub(two_rows(x), two_rows(x - 1));
-    hn::StoreU(hn::Sub(hn::Add(sides, pixels), hn::LoadU(d, out - 2 * stride + x)), d, out + x);
+  const size_t stride = job.stride;
+  const int width = job.pixels.width;
+  for (int y = std::max(job.first, 1); y < job.end; ++y) {
+    const uint32_t* sums = upright + (y + 1) * stride;
+    uint32_t* out = table + (y + 1) * stride;
+    const auto two_rows = [&](int x) HWY_ATTR {
+      return hn::Sub(hn::LoadU(d, sums + x), hn::LoadU(d, sums - 2 * stride + x));
+    };
+    for (int x = 1; x < width; x += kLanes) {
+      const SumVector sides = hn::Add(hn::LoadU(d, out - stride + x - 1), hn::LoadU(d, out - stride + x + 1));
+      const SumVector pixels = hn::Sub(two_rows(x), two_rows(x - 1));
+      hn::StoreU(hn::Sub(hn::Add(sides, pixels), hn::LoadU(d, out - 2 * stride + x)), d, out + x);
+    }
   }
 }
 
-void slide_squares(const uint8_t* entering, const uint8_t* leaving, int width, uint32_t* columns) {
+void integrate_squares(const IntegralJob& job, int height, int step, uint32_t* columns, uint32_t* table) {
   const Sums d;
-  for (int x = 0; x < width; x += kLanes) {
-    const SumVector in = load_pixels(entering + x);
-    const SumVector gone = load_pixels(leaving + x);
-    const SumVector change = hn::Mul(hn::Add(in, gone), hn::Sub(in, gone));
-    hn::StoreU(hn::Add(hn::LoadU(d, columns + x), change), d, columns + x);
+  const auto [pixels, first, end, stride] = job;
+  for (int y = first; y < end; ++y) {
+    const int top = y - height;
+    const uint8_t* entering = pixels.row(y);
+    const uint8_t* leaving = top >= 0 ? pixels.row(top) : nullptr;
+    uint32_t* out = top >= 0 && (top & (step - 1)) == 0 ? table + top * stride : nullptr;
+    RunningSum sum;
+    for (int x = 0; x <= pixels.width; x += kLanes) {
+      const SumVector in = load_pixels(entering + x);
+      const SumVector gone = leaving ? load_pixels(leaving + x) : hn::Zero(d);
+      const SumVector column =
+          hn::Add(hn::LoadU(d, columns + x), hn::Mul(hn::Add(in, gone), hn::Sub(in, gone)));
+      hn::StoreU(column, d, columns + x);
+      if (out) hn::StoreU(sum.before(column), d, out + x);
+    }
   }
-}
-
-void running_sum(const uint32_t* values, int width, uint32_t* out) {
-  const Sums d;
-  RunningSum sum;
-  for (int x = 0; x <= width; x += kLanes) hn::StoreU(sum.before(hn::LoadU(d, values + x)), d, out + x);
 }
 
 void integrate_gradient_row(const uint8_t* pixels, size_t pixel_stride, int width, float gain,
@@ -133,20 +147,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace haarrier {
 
-void integrate_row(const uint8_t* pixels, int width, const uint32_t* above, uint32_t* out) {
-  HAARRIER_KERNEL(integrate_row)(pixels, width, above, out);
+void integrate_rows(const IntegralJob& job, uint32_t* table) { HAARRIER_KERNEL(integrate_rows)(job, table); }
+
+void integrate_tilted_rows(const IntegralJob& job, const uint32_t* upright, uint32_t* table) {
+  HAARRIER_KERNEL(integrate_tilted_rows)(job, upright, table);
 }
 
-void integrate_tilted_row(const uint32_t* sums, int width, size_t stride, uint32_t* out) {
-  HAARRIER_KERNEL(integrate_tilted_row)(sums, width, stride, out);
-}
-
-void slide_squares(const uint8_t* entering, const uint8_t* leaving, int width, uint32_t* columns) {
-  HAARRIER_KERNEL(slide_squares)(entering, leaving, width, columns);
-}
-
-void running_sum(const uint32_t* values, int width, uint32_t* out) {
-  HAARRIER_KERNEL(running_sum)(values, width, out);
+void integrate_squares(const IntegralJob& job, int height, int step, uint32_t* columns, uint32_t* table) {
+  HAARRIER_KERNEL(integrate_squares)(job, height, step, columns, table);
 }
 
 void integrate_gradient_row(const uint8_t* pixels, size_t pixel_stride, int width, float gain,

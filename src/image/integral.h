@@ -1,25 +1,30 @@
 #pragma once
-#include <cstddef>
-#include <cstdint>
+#include "haarrier/image.h"
 
 namespace haarrier {
 
-// Integral images, a row at a time. All sums wrap modulo 2^32, which cancels in differences.
+// Integral images, a few rows at a time. All sums wrap modulo 2^32, which cancels in differences.
 // A row of `width` pixels gives `width` + 1 entries. Every array is read or written in whole vectors, so it
 // needs kVectorBytes items of slack.
 
-/// out[x] = above[x] + the sum of the pixels left of x.
-void integrate_row(const uint8_t* pixels, int width, const uint32_t* above, uint32_t* out);
+/// Some rows of an image, and the table that they go to. Row y of pixels gives the table's row y + 1.
+struct IntegralJob {
+  GrayView pixels;
+  int first;
+  int end;
+  size_t stride;  ///< Of the tables.
+};
 
-/// The row `out` of a 45-degree integral, from the same row of the upright one, `sums`. Both tables have two
-/// rows above these, `stride` apart. Its first two rows and its edges may hold anything: that cancels.
-void integrate_tilted_row(const uint32_t* sums, int width, size_t stride, uint32_t* out);
+/// Each entry is the one above, plus the row's pixels to its left.
+void integrate_rows(const IntegralJob& job, uint32_t* table);
 
-/// Slides sums of squares down a row: columns[x] += entering[x]^2 - leaving[x]^2.
-void slide_squares(const uint8_t* entering, const uint8_t* leaving, int width, uint32_t* columns);
+/// A 45-degree integral, from the upright one. Its first two rows and its edges may hold anything: that
+/// cancels.
+void integrate_tilted_rows(const IntegralJob& job, const uint32_t* upright, uint32_t* table);
 
-/// out[x] = the sum of the values left of x.
-void running_sum(const uint32_t* values, int width, uint32_t* out);
+/// Slides a band of `height` rows down the image, keeping its columns' sums of squares, which start at 0.
+/// Each `step`-th row of the table gets the running sum of those for the band just below it.
+void integrate_squares(const IntegralJob& job, int height, int step, uint32_t* columns, uint32_t* table);
 
 inline constexpr int kGradientBins = 9;
 

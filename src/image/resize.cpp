@@ -132,7 +132,8 @@ HWY_INLINE hn::Vec<Words> blend_rows(hn::Vec<Words> upper, hn::Vec<Words> lower,
 }
 
 template <bool OnePass>
-void resize_row(const ColumnPlan& plan, GrayView source, Tap rows, int width, uint8_t* HWY_RESTRICT out) {
+HWY_INLINE void resize_row(const ColumnPlan& plan, GrayView source, Tap rows, int width,
+                           uint8_t* HWY_RESTRICT out) {
   const Words d;
   const hn::Repartition<uint8_t, Words> bytes;
   const uint8_t* upper_row = source.row(rows.first);
@@ -169,21 +170,27 @@ void resize_row(const ColumnPlan& plan, GrayView source, Tap rows, int width, ui
 
 void resize_region(GrayView source, Size size, Rect region, uint8_t* out, size_t stride) {
   if (source.width < kBlockBytes) return resize_plain(source, size, region, out, stride);
-  thread_local ColumnPlan plan;
+  // Behind a pointer, or in a shared library GCC looks up the thread's storage again for each row.
+  thread_local const auto own_plan = std::make_unique<ColumnPlan>();
+  ColumnPlan& plan = *own_plan;
   const Axis across(source.width, size.width);
   plan.build(across, source.width, region.x, region.width);
   const Axis down(source.height, size.height);
-  const auto row_kernel = plan.passes == 1 ? resize_row<true> : resize_row<false>;
   const int left = across.tap(region.x).first;
   const int right = across.tap(region.right() - 1).second;
-  for (int y = 0; y < region.height; ++y) {
-    // A region's rows are too short for the processor to see them coming.
-    const Tap ahead = down.tap(region.y + y + 2);
-    for (int x = left; x < right + kVectorBytes && across.ratio() < kVectorBytes; x += kVectorBytes) {
-      __builtin_prefetch(source.row(ahead.first) + std::min(x, right));
-      __builtin_prefetch(source.row(ahead.second) + std::min(x, right));
+  // A wide image's rows are read in stretches too short for the processor to see them coming.
+  const bool reads_ahead = source.stride > 4 * kVectorBytes && across.ratio() < kVectorBytes;
+  for (int y = 0; y < region.height; ++y, out += stride) {
+    if (reads_ahead) {
+      const Tap ahead = down.tap(region.y + y + 2);
+      for (int x = left; x < right + kVectorBytes; x += kVectorBytes) {
+        __builtin_prefetch(source.row(ahead.first) + std::min(x, right));
+        __builtin_prefetch(source.row(ahead.second) + std::min(x, right));
+      }
     }
-    row_kernel(plan, source, down.tap(region.y + y), region.width, out + y * stride);
+    const Tap rows = down.tap(region.y + y);
+    plan.passes == 1 ? resize_row<true>(plan, source, rows, region.width, out)
+                     : resize_row<false>(plan, source, rows, region.width, out);
   }
 }
 #endif
