@@ -143,18 +143,13 @@ void Booster::find_split(Bud& bud, double least_weight, Random& random, const Fe
 std::array<Booster::Members, 2> Booster::divide(const Members& members, const FoundSplit& split) {
   float* values = values_.reserve(table_.size());
   feature_values(space_.kind(), space_.place(split.feature), table_, values);
-  const auto goes_left = [&](float value) {
-    if (space_.kind() != FeatureKind::lbp) return value < split.cut.threshold;
-    const auto code = static_cast<int>(value);
-    return (split.cut.left_codes[code / 32] >> code % 32 & 1) != 0;
-  };
   // Each is written to both sides and kept on one, as a branch would be a coin toss.
   std::array<Members, 2> sides = {Members(members.size()), Members(members.size())};
   size_t left = 0;
   size_t right = 0;
   for (const uint32_t i : members) {
     sides[0][left] = sides[1][right] = i;
-    const bool is_left = goes_left(values[i]);
+    const bool is_left = split.cut.sends_left(space_.kind(), values[i]);
     left += is_left;
     right += !is_left;
   }

@@ -12,28 +12,59 @@ constexpr int kCoarseBins = 64;
 constexpr int kFineBins = 1024;
 constexpr int kLbpCodes = 256;
 
+// The rows that the next feature reads. Tables outgrow the core's own caches, and the way to the shared one
+// is idle while bins are filled.
+class RowsAhead {
+ public:
+  RowsAhead() = default;
+  RowsAhead(const FlatSplit& feature, const SampleTable& table) {
+    for (const int32_t corner : std::span(feature.corners).first(feature.weights[2] == 0 ? 8 : 12)) {
+      const uint32_t* row = table.row(corner);
+      if (std::find(rows_.begin(), rows_.begin() + count_, row) == rows_.begin() + count_)
+        rows_[count_++] = row;
+    }
+  }
+
+  void fetch(size_t sample) const {
+    for (int i = 0; i < count_; ++i) __builtin_prefetch(rows_[i] + sample, 0, 2);
+  }
+
+ private:
+  std::array<const uint32_t*, 12> rows_{};
+  int count_ = 0;
+};
+
+// Not inlined, or GCC runs out of registers in the loop.
+template <int Bins>
+[[gnu::noinline]] std::array<Weight, Bins> fill_bins(const uint16_t* bins, const Weight* weights,
+                                                     size_t first, size_t end, const RowsAhead& ahead) {
+  // Samples take turns among copies, as those in one bin would wait on each other.
+  constexpr size_t kCopies = Bins == kCoarseBins ? 2 : 1;
+  std::array<std::array<Weight, Bins>, kCopies> copies{};
+  for (bins += first, weights += first; first + kTableColumnsAtOnce <= end; first += kTableColumnsAtOnce) {
+    ahead.fetch(first);
+    for (size_t i = 0; i < kTableColumnsAtOnce; ++i) copies[i % kCopies][*bins++] += *weights++;
+  }
+  for (; first < end; ++first) copies[0][*bins++] += *weights++;
+  std::array<Weight, Bins> sums;
+  for (int bin = 0; bin < Bins; ++bin) {
+    sums[bin] = 0;
+    for (const auto& copy : copies) sums[bin] += copy[bin];
+  }
+  return sums;
+}
+
 template <int Bins>
 struct Histogram {
-  std::array<Weight, Bins> positive{};
-  std::array<Weight, Bins> negative{};
+  std::array<Weight, Bins> positive;
+  std::array<Weight, Bins> negative;
 
-  Histogram(const uint16_t* bins, std::span<const Weight> weights, size_t positives) {
-    // The two classes by turns, as a run of samples in one bin would wait on each other.
-    const size_t negatives = weights.size() - positives;
-    const size_t both = std::min(positives, negatives);
-    for (size_t i = 0; i < both; ++i) {
-      positive[bins[i]] += weights[i];
-      negative[bins[positives + i]] += weights[positives + i];
-    }
-    for (size_t i = both; i < positives; ++i) positive[bins[i]] += weights[i];
-    for (size_t i = positives + both; i < weights.size(); ++i) negative[bins[i]] += weights[i];
-  }
+  Histogram(const uint16_t* bins, std::span<const Weight> weights, size_t positives,
+            const RowsAhead& ahead = {})
+      : positive(fill_bins<Bins>(bins, weights.data(), 0, positives, ahead)),
+        negative(fill_bins<Bins>(bins, weights.data(), positives, weights.size(), ahead)) {}
 
   Mass at(int bin) const { return {1.0 * positive[bin], 1.0 * negative[bin]}; }
-  Mass total() const {
-    return {1.0 * std::accumulate(positive.begin(), positive.end(), Weight{0}),
-            1.0 * std::accumulate(negative.begin(), negative.end(), Weight{0})};
-  }
 };
 
 // `balance` is the positives' weight less the negatives'.
@@ -48,87 +79,93 @@ inline double side_merit(double balance, double weight, Impurity impurity) {
   return weight * (term(1 + balance / weight) + term(1 - balance / weight)) / 2;
 }
 
-struct Prefix {
-  double merit = 0;
-  int length = 0;
+// The cuts after each bin, with the bins in the order `bin_at(0)`, `bin_at(1)`...
+template <int Bins>
+class Cuts {
+ public:
+  template <typename BinAt = std::identity>
+  Cuts(const Histogram<Bins>& histogram, Impurity impurity, const BinAt& bin_at = {}) {
+    Weight positive = 0;
+    Weight negative = 0;
+    for (int i = 0; i < Bins; ++i) {
+      lefts_[2 * i] = static_cast<int32_t>(positive += histogram.positive[bin_at(i)]);
+      lefts_[2 * i + 1] = static_cast<int32_t>(negative += histogram.negative[bin_at(i)]);
+    }
+    if (impurity == Impurity::squared_error) {
+      best_merit_ = squared_merits(lefts_.data(), Bins, merits_.data());
+      return;
+    }
+    for (int i = 0; i < Bins; ++i) {
+      const Mass right{positive - left(i).positive, negative - left(i).negative};
+      const bool splits = left(i).total() > 0 && right.total() > 0;
+      merits_[i] = splits ? merit_of(left(i), impurity) + merit_of(right, impurity) : 0;
+      best_merit_ = std::max(best_merit_, merits_[i]);
+    }
+  }
+
+  double best_merit() const { return best_merit_; }
+
+  // The number of bins on the left. A cut that could lie anywhere in a gap of empty bins goes in its middle.
+  int best_length() const {
+    if (best_merit_ == 0) return 0;
+    const auto length = static_cast<int>(std::ranges::find(merits_, best_merit_) - merits_.begin()) + 1;
+    int gap_end = length;
+    while (gap_end < Bins && left(gap_end).total() == left(gap_end - 1).total()) ++gap_end;
+    return (length + gap_end) / 2;
+  }
+
+ private:
+  Mass left(int bin) const { return {1.0 * lefts_[2 * bin], 1.0 * lefts_[2 * bin + 1]}; }
+
+  std::array<int32_t, 2 * Bins> lefts_;
+  std::array<double, Bins> merits_;
+  double best_merit_ = 0;
 };
 
-// The best number of bins to put on the left, taking them in the order `bin_at(0)`, `bin_at(1)`...
-// A cut that could lie anywhere in a gap of empty bins goes in its middle.
-template <int Bins, typename BinAt>
-Prefix best_prefix(const Histogram<Bins>& histogram, Impurity impurity, const BinAt& bin_at) {
-  const Mass all = histogram.total();
-  std::array<double, Bins> balance{};
-  std::array<double, Bins> weight{};
-  int64_t running_balance = 0;
-  int64_t running_weight = 0;
-  for (int i = 0; i < Bins; ++i) {
-    const int64_t positive = histogram.positive[bin_at(i)];
-    const int64_t negative = histogram.negative[bin_at(i)];
-    balance[i] = static_cast<double>(running_balance += positive - negative);
-    weight[i] = static_cast<double>(running_weight += positive + negative);
+// Nearly as good as the best set, without sorting: codes that lean more to the negatives than the whole go
+// left.
+double estimate_on_codes(const Histogram<kLbpCodes>& histogram, Impurity impurity) {
+  const int64_t positives = std::accumulate(histogram.positive.begin(), histogram.positive.end(), Weight{0});
+  const int64_t negatives = std::accumulate(histogram.negative.begin(), histogram.negative.end(), Weight{0});
+  int64_t left_positive = 0;
+  int64_t left_negative = 0;
+  for (int code = 0; code < kLbpCodes; ++code) {
+    const int64_t goes_left = histogram.positive[code] * negatives < histogram.negative[code] * positives;
+    left_positive += goes_left * histogram.positive[code];
+    left_negative += goes_left * histogram.negative[code];
   }
-  // Both sides' merits over one denominator, which is 0 if a side is empty.
-  Prefix best;
-  double best_top = 0;
-  double best_bottom = 1;
-  for (int i = 0; i < Bins; ++i) {
-    const double right_balance = all.positive - all.negative - balance[i];
-    const double right_weight = all.total() - weight[i];
-    double top = balance[i] * balance[i] * right_weight + right_balance * right_balance * weight[i];
-    const double bottom = weight[i] * right_weight;
-    if (impurity != Impurity::squared_error) {
-      top = bottom *
-            (side_merit(balance[i], weight[i], impurity) + side_merit(right_balance, right_weight, impurity));
-    }
-    if (top * best_bottom > best_top * bottom) {
-      best_top = top;
-      best_bottom = bottom;
-      best.length = i + 1;
-    }
-  }
-  best.merit = best_top / best_bottom;
-  int gap_end = best.length;
-  while (gap_end > 0 && gap_end < Bins && weight[gap_end] == weight[gap_end - 1]) ++gap_end;
-  best.length = (best.length + gap_end) / 2;
-  return best;
+  return merit_of({1.0 * left_positive, 1.0 * left_negative}, impurity) +
+         merit_of({1.0 * (positives - left_positive), 1.0 * (negatives - left_negative)}, impurity);
 }
 
-Cut cut_codes(const Histogram<kLbpCodes>& histogram, bool fine, Impurity impurity) {
-  const Mass all = histogram.total();
-  if (!fine) {
-    // Nearly as good, without sorting: codes that lean more to the negatives than the whole go left.
-    int64_t left_positive = 0;
-    int64_t left_negative = 0;
-    const auto positives = static_cast<int64_t>(all.positive);
-    const auto negatives = static_cast<int64_t>(all.negative);
-    for (int code = 0; code < kLbpCodes; ++code) {
-      const int64_t goes_left = histogram.positive[code] * negatives < histogram.negative[code] * positives;
-      left_positive += goes_left * histogram.positive[code];
-      left_negative += goes_left * histogram.negative[code];
-    }
-    const Mass left{1.0 * left_positive, 1.0 * left_negative};
-    return {merit_of(left, impurity) +
-            merit_of({all.positive - left.positive, all.negative - left.negative}, impurity)};
-  }
+Cut cut_codes(const Histogram<kLbpCodes>& histogram, Impurity impurity) {
   std::array<std::pair<double, int>, kLbpCodes> order;
   for (int code = 0; code < kLbpCodes; ++code) order[code] = {histogram.at(code).mean(), code};
   std::sort(order.begin(), order.end());
-  const Prefix best = best_prefix(histogram, impurity, [&](int i) { return order[i].second; });
-  Cut cut{best.merit};
-  for (int i = 0; i < best.length; ++i) cut.left_codes[order[i].second / 32] |= 1U << order[i].second % 32;
+  const Cuts<kLbpCodes> cuts(histogram, impurity, [&](int i) { return order[i].second; });
+  Cut cut{cuts.best_merit()};
+  for (const auto& [mean, code] : std::span(order).first(cuts.best_length()))
+    cut.left_codes[code / 32] |= 1U << code % 32;
   return cut;
 }
 
-template <int Bins>
-Cut cut_values(const float* values, ValueRange range, uint16_t* bins, std::span<const Weight> weights,
-               size_t positives, Impurity impurity) {
-  const float scale = (Bins - 0.5F) / (range.high - range.low);
+// Each sample's bin, which for LBP is its code.
+struct Binned {
+  const uint16_t* bins = nullptr;  // Null if all samples have one value.
+  float low = 0;
+  float scale = 1;
+};
+
+Binned bin_samples(FeatureKind kind, const FlatSplit& feature, const SampleTable& table, int bin_count) {
+  thread_local Buffer<float> value_buffer;
+  thread_local Buffer<uint16_t> bin_buffer;
+  float* values = value_buffer.reserve(table.size());
+  uint16_t* bins = bin_buffer.reserve(table.size());
+  const auto [low, high] = feature_values(kind, feature, table, values);
+  const float scale = kind == FeatureKind::lbp ? 1 : (static_cast<float>(bin_count) - 0.5F) / (high - low);
   if (!(scale < 1e30F)) return {};
-  bin_values(values, weights.size(), range.low, scale, bins);
-  const Prefix best =
-      best_prefix(Histogram<Bins>(bins, weights, positives), impurity, [](int i) { return i; });
-  return {best.merit, range.low + static_cast<float>(best.length) / scale};
+  bin_values(values, table.size(), low, scale, bins);
+  return {bins, low, scale};
 }
 
 }  // namespace
@@ -139,19 +176,28 @@ double merit_of(const Mass& mass, Impurity impurity) {
 }
 
 Cut find_cut(FeatureKind kind, const FlatSplit& feature, const SampleTable& table,
-             std::span<const Weight> weights, bool fine, Impurity impurity) {
-  if (!fine && impurity == Impurity::entropy) impurity = Impurity::squared_error;
-  thread_local Buffer<float> value_buffer;
-  thread_local Buffer<uint16_t> bin_buffer;
-  float* values = value_buffer.reserve(table.size());
-  uint16_t* bins = bin_buffer.reserve(table.size());
-  const ValueRange range = feature_values(kind, feature, table, values);
-  if (kind != FeatureKind::lbp) {
-    return (fine ? cut_values<kFineBins> : cut_values<kCoarseBins>)(values, range, bins, weights,
-                                                                    table.positives(), impurity);
+             std::span<const Weight> weights, Impurity impurity) {
+  const auto [bins, low, scale] = bin_samples(kind, feature, table, kFineBins);
+  if (!bins) return {};
+  if (kind == FeatureKind::lbp) return cut_codes({bins, weights, table.positives()}, impurity);
+  const Cuts<kFineBins> cuts({bins, weights, table.positives()}, impurity);
+  return {cuts.best_merit(), low + static_cast<float>(cuts.best_length()) / scale};
+}
+
+void estimate_merits(FeatureKind kind, std::span<const FlatSplit> features, const SampleTable& table,
+                     std::span<const Weight> weights, Impurity impurity, std::span<double> merits) {
+  if (impurity == Impurity::entropy) impurity = Impurity::squared_error;
+  for (size_t i = 0; i < features.size(); ++i) {
+    const uint16_t* bins = bin_samples(kind, features[i], table, kCoarseBins).bins;
+    if (!bins) {
+      merits[i] = 0;
+    } else if (kind == FeatureKind::lbp) {
+      merits[i] = estimate_on_codes({bins, weights, table.positives()}, impurity);
+    } else {
+      const RowsAhead ahead = i + 1 < features.size() ? RowsAhead(features[i + 1], table) : RowsAhead();
+      merits[i] = Cuts<kCoarseBins>({bins, weights, table.positives(), ahead}, impurity).best_merit();
+    }
   }
-  bin_values(values, table.size(), 0, 1, bins);
-  return cut_codes({bins, weights, table.positives()}, fine, impurity);
 }
 
 }  // namespace haarrier

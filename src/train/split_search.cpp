@@ -1,7 +1,7 @@
 #include "train/split_search.h"
 
 #include <cmath>
-#include <numeric>
+#include <unordered_map>
 
 #include "base/parallel.h"
 
@@ -28,6 +28,17 @@ double sure_weight(std::span<const Weight> weights, size_t count) {
   }
   return limit;
 }
+
+struct FeatureHash {
+  size_t operator()(const Feature& feature) const {
+    size_t hash = feature.component;
+    for (const WeightedRect& part : feature.parts) {
+      for (const int number : {part.rect.x, part.rect.y, part.rect.width, part.rect.height})
+        hash = hash * 41 + number;
+    }
+    return hash;
+  }
+};
 
 template <typename Scored>
 void keep_best(std::vector<Scored>& candidates, size_t count) {
@@ -98,39 +109,57 @@ std::vector<SplitSearch::Scored> SplitSearch::draw_candidates(Random& random, co
   return candidates;
 }
 
-double SplitSearch::merit_of(const Feature& feature, const Draw& draw) const {
-  return find_cut(space_.kind(), space_.place(feature), draw.table, draw.weights, /*fine=*/false, impurity_)
-      .merit;
+void SplitSearch::score(std::span<Scored> candidates, const Draw& draw) const {
+  parallel_for(divide_up(candidates.size(), kFeaturesPerJob), threads_, [&](size_t job) {
+    const std::span<Scored> own = candidates.subspan(job * kFeaturesPerJob);
+    const size_t count = std::min(own.size(), kFeaturesPerJob);
+    std::array<FlatSplit, kFeaturesPerJob> placed;
+    std::array<double, kFeaturesPerJob> merits{};
+    for (size_t i = 0; i < count; ++i) placed[i] = space_.place(own[i].feature);
+    estimate_merits(space_.kind(), std::span(placed).first(count), draw.table, draw.weights, impurity_,
+                    merits);
+    for (size_t i = 0; i < count; ++i) own[i].merit = merits[i];
+  });
+}
+
+void SplitSearch::count_work(size_t features, const Draw& draw) {
+  work_ += static_cast<double>(features) * (static_cast<double>(draw.weights.size()) + kHistogramWork);
 }
 
 void SplitSearch::rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep) {
-  parallel_for(divide_up(candidates.size(), kFeaturesPerJob), threads_, [&](size_t job) {
-    for (size_t i = job * kFeaturesPerJob; i < std::min(candidates.size(), (job + 1) * kFeaturesPerJob);
-         ++i) {
-      candidates[i].merit = merit_of(candidates[i].feature, draw);
-    }
-  });
-  work_ +=
-      static_cast<double>(candidates.size()) * (static_cast<double>(draw.weights.size()) + kHistogramWork);
+  score(candidates, draw);
+  count_work(candidates.size(), draw);
   keep_best(candidates, keep);
 }
 
+// All climb in step, so that a feature is scored once: paths cross, and many lead to one peak.
 void SplitSearch::climb(std::vector<Scored>& candidates, const Draw& draw, const FeatureFilter& filter) {
-  std::vector<size_t> tried(candidates.size());
-  parallel_for(candidates.size(), threads_, [&](size_t i) {
-    Scored& best = candidates[i];
-    for (int step = 0; step < kMostClimbingSteps; ++step) {
-      const double before = best.merit;
-      for (const Feature& neighbor : space_.neighbors(best.feature)) {
+  std::vector<Scored> met = candidates;
+  std::unordered_map<Feature, size_t, FeatureHash> places;
+  for (size_t i = 0; i < met.size(); ++i) places.try_emplace(met[i].feature, i);
+  candidates.resize(std::min(candidates.size(), effort_.climbs));
+  std::vector<bool> is_climbing(candidates.size(), true);
+  for (int step = 0; step < kMostClimbingSteps; ++step) {
+    const size_t known = met.size();
+    std::vector<std::pair<size_t, size_t>> moves;
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      if (!is_climbing[i]) continue;
+      is_climbing[i] = false;
+      for (const Feature& neighbor : space_.neighbors(candidates[i].feature)) {
         if (!admits(filter, neighbor)) continue;
-        if (const double merit = merit_of(neighbor, draw); merit > best.merit) best = {neighbor, merit};
-        ++tried[i];
+        const auto [place, is_new] = places.try_emplace(neighbor, met.size());
+        if (is_new) met.push_back({neighbor});
+        moves.emplace_back(i, place->second);
       }
-      if (best.merit == before) break;
     }
-  });
-  work_ += std::accumulate(tried.begin(), tried.end(), 0.0) *
-           (static_cast<double>(draw.weights.size()) + kHistogramWork);
+    score(std::span(met).subspan(known), draw);
+    count_work(moves.size(), draw);
+    for (const auto& [i, place] : moves) {
+      if (met[place].merit <= candidates[i].merit) continue;
+      candidates[i] = met[place];
+      is_climbing[i] = true;
+    }
+  }
 }
 
 std::optional<FoundSplit> SplitSearch::find(const EncodedSamples& samples, const SampleTable& all,
@@ -143,15 +172,13 @@ std::optional<FoundSplit> SplitSearch::find(const EncodedSamples& samples, const
   rank(candidates, ranking, effort_.shortlist);
   for (const Scored& candidate : candidates) remembered_.push_back(candidate.feature);
 
-  candidates.resize(std::min(candidates.size(), effort_.climbs));
   climb(candidates, ranking, filter);
   keep_best(candidates, effort_.finalists);
 
   std::vector<FoundSplit> finalists(candidates.size());
   parallel_for(finalists.size(), threads_, [&](size_t i) {
     const Feature& feature = candidates[i].feature;
-    finalists[i] = {feature,
-                    find_cut(space_.kind(), space_.place(feature), all, weights, /*fine=*/true, impurity_)};
+    finalists[i] = {feature, find_cut(space_.kind(), space_.place(feature), all, weights, impurity_)};
   });
   work_ += static_cast<double>((3 * finalists.size() + 20) * weights.size());
   std::optional<FoundSplit> best;

@@ -38,7 +38,7 @@ class SplitSearch {
                                  std::span<const Weight> weights, Random& random,
                                  const FeatureFilter& filter = {});
 
-  /// The number of times so far that a feature was worked out for a sample, or that as much work was done.
+  /// The number of times so far that a feature's value on a sample was wanted, or that as much work was done.
   double work() const { return work_; }
 
   /// The last search's best, which the next tries again.
@@ -55,7 +55,8 @@ class SplitSearch {
   Draw draw(const EncodedSamples& samples, const SampleTable& all, std::span<const Weight> weights,
             size_t count, Random& random, SampleTable& table);
   std::vector<Scored> draw_candidates(Random& random, const FeatureFilter& filter);
-  double merit_of(const Feature& feature, const Draw& draw) const;
+  void score(std::span<Scored> candidates, const Draw& draw) const;
+  void count_work(size_t features, const Draw& draw);
   void rank(std::vector<Scored>& candidates, const Draw& draw, size_t keep);
   void climb(std::vector<Scored>& candidates, const Draw& draw, const FeatureFilter& filter);
   bool admits(const FeatureFilter& filter, const Feature& feature) const {

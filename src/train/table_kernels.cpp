@@ -139,6 +139,29 @@ void bin_values(const float* values, size_t count, float low, float scale, uint1
   }
 }
 
+double squared_merits(const int32_t* lefts, size_t count, double* merits) {
+  const hn::ScalableTag<double> d;
+  const hn::Rebind<int32_t, decltype(d)> ints;
+  const auto all_balance = hn::Set(d, lefts[2 * count - 2] - lefts[2 * count - 1]);
+  const auto all_weight = hn::Set(d, lefts[2 * count - 2] + lefts[2 * count - 1]);
+  auto best = hn::Zero(d);
+  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
+    hn::Vec<decltype(ints)> positive, negative;
+    hn::LoadInterleaved2(ints, lefts + 2 * i, positive, negative);
+    const auto balance = hn::PromoteTo(d, hn::Sub(positive, negative));
+    const auto weight = hn::PromoteTo(d, hn::Add(positive, negative));
+    const auto right_balance = hn::Sub(all_balance, balance);
+    const auto right_weight = hn::Sub(all_weight, weight);
+    // Both sides' merits over one denominator. If that is 0, so is the numerator.
+    const auto top = hn::Add(hn::Mul(hn::Mul(balance, balance), right_weight),
+                             hn::Mul(hn::Mul(right_balance, right_balance), weight));
+    const auto merit = hn::Div(top, hn::Max(hn::Mul(weight, right_weight), hn::Set(d, 1)));
+    hn::StoreU(merit, d, merits + i);
+    best = hn::Max(best, merit);
+  }
+  return hn::GetLane(hn::MaxOfLanes(d, best));
+}
+
 }  // namespace haarrier::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -156,6 +179,10 @@ ValueRange feature_values(FeatureKind kind, const FlatSplit& feature, const Samp
 
 void bin_values(const float* values, size_t count, float low, float scale, uint16_t* bins) {
   HAARRIER_KERNEL(bin_values)(values, count, low, scale, bins);
+}
+
+double squared_merits(const int32_t* lefts, size_t count, double* merits) {
+  return HAARRIER_KERNEL(squared_merits)(lefts, count, merits);
 }
 
 }  // namespace haarrier

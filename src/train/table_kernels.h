@@ -21,4 +21,9 @@ ValueRange feature_values(FeatureKind kind, const FlatSplit& feature, const Samp
 /// `(value - low) * scale`, rounded down. Both arrays need a vector's slack.
 void bin_values(const float* values, size_t count, float low, float scale, uint16_t* bins);
 
+/// The squared error that a cut after each of `count` bins removes, or 0 if it leaves a side empty. `lefts`
+/// has the positives' and the negatives' weight up to each bin, by turns. `count` is a multiple of 8. Returns
+/// the largest.
+double squared_merits(const int32_t* lefts, size_t count, double* merits);
+
 }  // namespace haarrier

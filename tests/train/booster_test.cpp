@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "detect/judge.h"
 #include "support/simd.h"
 #include "train/patch_tile.h"
+#include "train/table_kernels.h"
 
 namespace haarrier {
 namespace {
@@ -76,6 +79,40 @@ TEST_P(Boosting, GivesTheSameTreesOnAnyThreadsAndInstructionSet) {
     EXPECT_TRUE(cascade == *first);
   });
   EXPECT_FALSE(first->stages[0].trees.empty());
+}
+
+TEST_P(Boosting, ACutHasTheMeritOfItsSidesAndEstimatesComeNearIt) {
+  EncodedSamples samples;
+  samples.assign(space, positives, negatives, 1);
+  std::vector<uint32_t> everyone(samples.size());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  SampleTable table;
+  table.assign(samples, everyone, 1);
+  std::vector<Weight> weights(samples.size());
+  for (Weight& weight : weights) weight = random.between(0, 1 << 21);
+  std::vector<Feature> features;
+  space.draw(20, random, features);
+  std::vector<FlatSplit> placed(features.size());
+  std::ranges::transform(features, placed.begin(),
+                         [&](const Feature& feature) { return space.place(feature); });
+  const double all = std::accumulate(weights.begin(), weights.end(), 0.0);
+
+  for (const Impurity impurity : {Impurity::squared_error, Impurity::misclassified}) {
+    std::vector<double> estimates(placed.size());
+    estimate_merits(space.kind(), placed, table, weights, impurity, estimates);
+    for (size_t i = 0; i < placed.size(); ++i) {
+      const Cut cut = find_cut(space.kind(), placed[i], table, weights, impurity);
+      Buffer<float> values;
+      feature_values(space.kind(), placed[i], table, values.reserve(table.size()));
+      std::array<Mass, 2> sides;
+      for (size_t sample = 0; sample < table.size(); ++sample) {
+        Mass& side = sides[cut.sends_left(space.kind(), values[sample])];
+        (sample < table.positives() ? side.positive : side.negative) += weights[sample];
+      }
+      EXPECT_NEAR(cut.merit, merit_of(sides[0], impurity) + merit_of(sides[1], impurity), 1e-9 * all);
+      EXPECT_NEAR(estimates[i], cut.merit, 0.05 * all);
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Spaces, Boosting,
