@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "haarrier/simd.h"
+#include "support/simd.h"
 
 namespace haarrier {
 namespace {
@@ -16,14 +16,11 @@ TEST(LevelMap, ReachesEveryLevelOnEveryInstructionSet) {
     image.pixels[i] = i;
     expected.pixels[i] = 37 * i + 5;
   }
-  const Simd before = active_simd();
-  for (const Simd simd : supported_simd()) {
-    use_simd(simd);
+  test::on_every_simd([&] {
     GrayImage result = image;
     map_levels(result, map, result.pixels.data());
-    EXPECT_TRUE(result == expected) << simd_name(simd);
-  }
-  use_simd(before);
+    EXPECT_TRUE(result == expected);
+  });
 }
 
 }  // namespace
