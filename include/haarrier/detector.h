@@ -48,7 +48,6 @@ struct Detection {
   bool operator==(const Detection&) const = default;
 };
 
-class PreparedCascade;
 class WindowFollower;
 
 /// A cascade prepared for scanning. It is immutable, so any number of threads may share one, and copies
@@ -75,8 +74,8 @@ class Detector {
   static void run(std::span<const Detector> detectors, GrayView image, const DetectOptions& options,
                   std::span<std::vector<Detection>> found, WindowFollower* follower = nullptr);
 
-  std::shared_ptr<const PreparedCascade> whole_;
-  std::shared_ptr<const PreparedCascade> with_extras_;
+  class Forms;
+  std::shared_ptr<const Forms> forms_;
 };
 
 }  // namespace haarrier

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <mutex>
 
 #include "detect/rotated.h"
 #include "detect/scores.h"
@@ -29,6 +30,10 @@ Cascade checked(Cascade cascade) {
   return cascade;
 }
 
+bool has_soft_stages(const Cascade& cascade) {
+  return cascade.extras && cascade.extras->soft_stages + cascade.extras->ignored_stages > 0;
+}
+
 }  // namespace
 
 void DetectOptions::validate() const {
@@ -49,14 +54,31 @@ void DetectOptions::validate() const {
   if (threads < 0) throw Error("", fmt::format("the thread count is {}", threads), "use 0 for every core");
 }
 
-Detector::Detector(Cascade cascade)
-    : whole_(std::make_shared<PreparedCascade>(checked(std::move(cascade)))), with_extras_(whole_) {
-  const std::optional<Extras>& extras = whole_->cascade.extras;
-  if (extras && extras->soft_stages + extras->ignored_stages > 0)
-    with_extras_ = std::make_shared<PreparedCascade>(with_soft_stages(whole_->cascade));
-}
+// A cascade whose last stages only add to the score runs in another form with its extras than without.
+class Detector::Forms {
+ public:
+  explicit Forms(Cascade cascade)
+      : whole_(has_soft_stages(cascade) ? std::optional(cascade) : std::nullopt),
+        usual_(whole_ ? with_soft_stages(std::move(cascade)) : std::move(cascade)) {}
 
-const Cascade& Detector::cascade() const { return whole_->cascade; }
+  const Cascade& cascade() const { return whole_ ? *whole_ : usual_.cascade; }
+
+  const PreparedCascade& for_options(const DetectOptions& options) const {
+    if (!whole_ || extras_in_use(*whole_, options)) return usual_;
+    std::call_once(is_plain_ready_, [&] { plain_ = std::make_unique<PreparedCascade>(*whole_); });
+    return *plain_;
+  }
+
+ private:
+  std::optional<Cascade> whole_;
+  PreparedCascade usual_;
+  mutable std::once_flag is_plain_ready_;
+  mutable std::unique_ptr<PreparedCascade> plain_;
+};
+
+Detector::Detector(Cascade cascade) : forms_(std::make_shared<Forms>(checked(std::move(cascade)))) {}
+
+const Cascade& Detector::cascade() const { return forms_->cascade(); }
 
 std::vector<Detection> Detector::detect(GrayView image, const DetectOptions& options) const {
   std::vector<Detection> found;
@@ -95,10 +117,7 @@ void Detector::run(std::span<const Detector> detectors, GrayView image, const De
 
   thread_local std::vector<const PreparedCascade*> cascades;
   cascades.clear();
-  for (const Detector& detector : detectors) {
-    cascades.push_back(
-        (extras_in_use(detector.cascade(), options) ? detector.with_extras_ : detector.whole_).get());
-  }
+  for (const Detector& detector : detectors) cascades.push_back(&detector.forms_->for_options(options));
   if (follower) {
     follower->find(*cascades[0], image, within, found[0]);
   } else {
