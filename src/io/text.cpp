@@ -5,24 +5,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
-#include <cmath>
 
 #include "haarrier/error.h"
 
 namespace haarrier {
 
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
+  for (char& c : lower) c += c >= 'A' && c <= 'Z' ? 'a' - 'A' : 0;
   return lower;
 }
 
@@ -56,17 +46,12 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
-int line_at(std::string_view text, const char* position) {
-  return 1 + static_cast<int>(std::count(text.data(), position, '\n'));
+size_t count_line_feeds(std::string_view text) {
+  return count_bytes(text, [](char c) { return c == '\n'; });
 }
 
-std::optional<double> parse_decimal(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  double value = 0;
-  const char* end = word.data() + word.size();
-  const std::from_chars_result result = std::from_chars(word.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
-  return value;
+int line_at(std::string_view text, const char* position) {
+  return 1 + static_cast<int>(count_line_feeds({text.data(), position}));
 }
 
 bool is_utf8(std::string_view text) {
@@ -98,8 +83,8 @@ std::string to_utf8(std::string bytes) {
 }
 
 void refuse_placeholder(std::string_view bytes, std::string_view expected) {
-  if (bytes.substr(0, 64).find("<opencv_storage") != std::string_view::npos) return;
-  const std::string start = lower_case(trim(bytes).substr(0, 512));
+  if (mentions(bytes.substr(0, 64), "<opencv_storage")) return;
+  const std::string_view start = trim(bytes).substr(0, 512);
   if (bytes.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     throw Error("", fmt::format("is empty, not {}", expected), "create, copy or download it again");
   }
@@ -107,8 +92,7 @@ void refuse_placeholder(std::string_view bytes, std::string_view expected) {
     throw Error("", fmt::format("is a Git LFS pointer, not {} itself", expected),
                 "run `git lfs pull` in its repository, or download the raw file");
   }
-  const auto holds = [&](std::string_view tag) { return start.find(tag) != std::string::npos; };
-  if (start.starts_with('<') && (holds("<!doctype html") || holds("<html"))) {
+  if (start.starts_with('<') && mentions_any(lower_case(start), {"<!doctype html", "<html"})) {
     throw Error("", fmt::format("is an HTML web page, not {}", expected),
                 "download the raw file (on GitHub, with the Raw button), not the page that shows it");
   }

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "haarrier/error.h"
+#include "io/owned.h"
 #include "io/text.h"
 
 // libevent, because loading it adds the least to the start of every other command.
@@ -30,13 +31,10 @@ constexpr std::pair<const char*, const char*> kHeaders[] = {
     {"X-Content-Type-Options", "nosniff"},
     {"Cache-Control", "no-store"}};
 
-template <typename T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-template <typename T>
-Owned<T> own(T* made, void (*release)(T*)) {
-  if (made == nullptr) throw Error("", "cannot start the server", "check the limit on open files");
-  return {made, release};
+Owned<event_base> new_event_base() {
+  event_base* base = event_base_new();
+  if (base == nullptr) throw Error("", "cannot start the server", "check the limit on open files");
+  return {base, event_base_free};
 }
 
 std::map<std::string, std::string> to_map(const evkeyvalq& pairs) {
@@ -159,7 +157,7 @@ class HttpServer::Loop {
   }
 
   Handler handler_;
-  Owned<event_base> base_ = own(event_base_new(), event_base_free);
+  Owned<event_base> base_ = new_event_base();
   Owned<evhttp> http_ = own(evhttp_new(base_.get()), evhttp_free);
   std::vector<Owned<event>> watched_;
   int answered_[2] = {-1, -1};

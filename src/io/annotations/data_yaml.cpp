@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "io/annotations/folder_index.h"
 #include "io/annotations/json.h"
 #include "io/file.h"
 #include "io/lists/list_text.h"
+#include "io/paths.h"
 #include "io/text.h"
 
 namespace haarrier {

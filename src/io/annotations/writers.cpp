@@ -7,9 +7,9 @@
 #include <set>
 #include <sstream>
 
-#include "io/annotations/folder_index.h"
 #include "io/annotations/json.h"
 #include "io/annotations/table.h"
+#include "io/paths.h"
 #include "io/text.h"
 
 namespace haarrier {

@@ -3,10 +3,10 @@
 #include <libexif/exif-data.h>
 
 #include <algorithm>
-#include <memory>
 #include <string>
 
 #include "io/bytes.h"
+#include "io/owned.h"
 
 namespace haarrier {
 namespace {
@@ -25,7 +25,7 @@ int exif_orientation(const uint8_t* exif, size_t size) {
   std::string block(exif, exif + size);
   if (!block.starts_with(kPrefix)) block.insert(0, kPrefix);
 
-  const std::unique_ptr<ExifData, void (*)(ExifData*)> data(exif_data_new(), exif_data_unref);
+  const Owned<ExifData> data = own(exif_data_new(), exif_data_unref);
   exif_data_unset_option(data.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
   exif_data_load_data(data.get(), unsigned_data(block), block.size());
   const ExifEntry* entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);

@@ -8,6 +8,7 @@
 #include "io/bytes.h"
 #include "io/image/codec.h"
 #include "io/image/orientation.h"
+#include "io/owned.h"
 
 namespace haarrier {
 namespace {
@@ -19,7 +20,7 @@ bool recognises(std::string_view bytes) {
 ImageHeader read_header(std::string_view bytes) {
   const WebPData data{unsigned_data(bytes), bytes.size()};
   if (load_little_endian(data.bytes + 4, 4) > bytes.size() - 8) fail_cut_off();
-  const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> chunks(WebPDemux(&data), WebPDemuxDelete);
+  const Owned<WebPDemuxer> chunks(WebPDemux(&data), WebPDemuxDelete);
   if (!chunks) fail_to_decode("WebP", "its header is damaged");
   if (WebPDemuxGetI(chunks.get(), WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) {
     fail_to_decode("WebP", "it is an animation");

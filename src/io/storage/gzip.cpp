@@ -4,24 +4,15 @@
 #include <libdeflate.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "haarrier/error.h"
 #include "io/bytes.h"
+#include "io/owned.h"
 
 namespace haarrier {
-namespace {
-
-template <typename T>
-std::unique_ptr<T, void (*)(T*)> owned(T* made, void (*free)(T*)) {
-  if (made == nullptr) throw std::bad_alloc();
-  return {made, free};
-}
-
-}  // namespace
 
 std::string gunzip(std::string_view bytes, size_t limit) {
-  const auto unpacker = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  const auto unpacker = own(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   // The last four bytes give the size, unless the file is cut off or has something after it.
   const size_t promised =
       bytes.size() < 4 ? 0 : load_little_endian(unsigned_data(bytes) + bytes.size() - 4, 4);
@@ -43,7 +34,7 @@ std::string gunzip(std::string_view bytes, size_t limit) {
 }
 
 std::string gzip(std::string_view text) {
-  const auto packer = owned(libdeflate_alloc_compressor(6), libdeflate_free_compressor);
+  const auto packer = own(libdeflate_alloc_compressor(6), libdeflate_free_compressor);
   std::string bytes(libdeflate_gzip_compress_bound(packer.get(), text.size()), '\0');
   bytes.resize(libdeflate_gzip_compress(packer.get(), text.data(), text.size(), bytes.data(), bytes.size()));
   return bytes;

@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <pugixml.hpp>
 
 #include "io/storage/builder.h"
+#include "io/text.h"
 
 namespace haarrier {
 namespace {
@@ -24,8 +24,8 @@ void add_element(pugi::xml_node element, DocumentBuilder& builder) {
 void parse_xml(DocumentBuilder& builder) {
   std::string& text = builder.text();
   // pugixml would take gigabytes before the builder could object.
-  constexpr ptrdiff_t kMostTags = 2 * DocumentBuilder::kMostElements;
-  if (std::ssize(text) > kMostTags && std::count(text.begin(), text.end(), '<') > kMostTags)
+  constexpr size_t kMostTags = 2 * DocumentBuilder::kMostElements;
+  if (text.size() > kMostTags && count_bytes(text, [](char c) { return c == '<'; }) > kMostTags)
     builder.fail_as_too_large();
   const bool ends_whole = text.rfind("</opencv_storage>") != std::string::npos;
   pugi::xml_document document;
