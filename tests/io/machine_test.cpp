@@ -1,7 +1,6 @@
-#include <fcntl.h>
 #include <gmock/gmock.h>
-#include <sys/file.h>
 
+#include "io/draft.h"
 #include "io/file.h"
 #include "io/machine_memory.h"
 #include "support/files.h"
@@ -30,15 +29,24 @@ TEST(MachineMemory, IsFoundInAContainerOfTheFirstVersion) {
 TEST(Drafts, ThoseOfKilledWritersAreClearedAndNoOthers) {
   const test::TempDir folder;
   const auto abandoned = folder.write(".haarrier-1-0.tmp", "half");
-  const auto in_use = folder.write(".haarrier-2-0.tmp", "half");
+  const Draft in_use(folder / "other.xml", /*needs_name=*/true);
+  in_use.write("half");
   const auto users = folder.write("notes.tmp", "mine");
-  const int writer = open(in_use.c_str(), O_WRONLY);
-  ASSERT_EQ(flock(writer, LOCK_EX), 0);
   check_writable(folder / "model.xml");
-  close(writer);
   EXPECT_FALSE(is_file(abandoned));
-  EXPECT_TRUE(is_file(in_use));
+  EXPECT_TRUE(is_file(in_use.name()));
   EXPECT_TRUE(is_file(users));
+}
+
+TEST(Drafts, OfAPrivateFileArePrivateFromTheStart) {
+  using std::filesystem::perms;
+  const test::TempDir folder;
+  const auto path = folder.write("model.xml", "old");
+  permissions(path, perms::owner_read);
+  Draft draft(path, /*needs_name=*/true);
+  EXPECT_EQ(status(draft.name()).permissions(), perms::owner_read | perms::owner_write);
+  draft.publish(Flush::always);
+  EXPECT_EQ(status(path).permissions(), perms::owner_read);
 }
 
 }  // namespace

@@ -132,6 +132,18 @@ TEST_F(Video, IsWrittenAtItsPaceAndOnlyWhenFinished) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
+TEST_F(Video, BeingWrittenIsNotTakenForALeftover) {
+  const VideoInfo like{.size = {32, 32}};
+  VideoWriter writer(folder / "a.mkv", like);
+  writer.write(RgbImage(like.size));
+  const fs::path draft = *fs::directory_iterator(folder.path());
+  fs::last_write_time(draft, fs::last_write_time(draft) - std::chrono::hours(1));
+  std::thread([&] { check_writable(folder / "b.mkv"); }).join();  // As another run into this folder would.
+  EXPECT_TRUE(fs::exists(draft));
+  writer.finish();
+  EXPECT_EQ(frames_of(folder / "a.mkv").size(), 1);
+}
+
 TEST(VideoSources, AreNamedWithoutSecrets) {
   EXPECT_EQ(without_secrets("rtsp://me:p@s/s#1@localhost:554/a"), "rtsp://me:***@localhost:554/a");
   EXPECT_EQ(without_secrets("http://localhost/v?user=me&pwd=abc&size=2"),

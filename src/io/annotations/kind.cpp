@@ -5,7 +5,6 @@
 #include "io/annotations/parsers.h"
 #include "io/bytes.h"
 #include "io/file.h"
-#include "io/image/header.h"
 #include "io/text.h"
 
 namespace haarrier {

@@ -13,7 +13,6 @@
 #include "io/annotations/survey.h"
 #include "io/annotations/writers.h"
 #include "io/file.h"
-#include "io/image/header.h"
 #include "io/lists/list_text.h"
 #include "io/text.h"
 

@@ -1,7 +1,6 @@
 #include "io/image/folder.h"
 
 #include <algorithm>
-#include <fstream>
 
 #include "haarrier/error.h"
 #include "io/file.h"
@@ -17,9 +16,7 @@ bool has_image_extension(std::string_view name) { return codec_for_name(name) !=
 bool is_image_file(const fs::path& path) {
   if (!is_file(path) || lower_case(path.extension().native()) == ".gif") return false;
   char start[32];
-  std::ifstream file(path, std::ios::binary);
-  file.read(start, sizeof start);
-  return codec_for_content({start, static_cast<size_t>(file.gcount())}) != nullptr;
+  return codec_for_content(read_start(path, start)) != nullptr;
 }
 
 std::vector<fs::path> list_images(const fs::path& folder) {

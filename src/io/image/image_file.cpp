@@ -55,7 +55,7 @@ void write_rows(const fs::path& path, const PixelRows& image) {
   if (image.size.width <= 0 || image.size.height <= 0) {
     throw Error(path, "the image to write is empty", "give it at least one pixel");
   }
-  write_file(path, naming_file(path.native(), [&] { return codec->encode(image); }));
+  write_file(path, naming_file(path.native(), [&] { return codec->encode(image); }), Flush::if_replacing);
 }
 
 }  // namespace

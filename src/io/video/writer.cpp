@@ -1,9 +1,9 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <atomic>
+#include <cmath>
 
 #include "haarrier/video.h"
+#include "io/draft.h"
 #include "io/file.h"
 #include "io/text.h"
 #include "io/video/child.h"
@@ -78,15 +78,8 @@ class VideoWriter::State {
     if (!is_writable_video(path) || fs::is_other(path, missing))
       throw Error(path, "this names no video file that can be written", "end it with .mp4, .mkv or .webm");
     check_writable(path);
-    target_ = fs::weakly_canonical(fs::absolute(path));
-    static std::atomic<unsigned> drafts{0};
-    draft_ = target_.parent_path() / fmt::format(".haarrier-{}-video{}.tmp", getpid(), drafts++);
-    encoder_.emplace(encoder_words(path, like, draft_));
-  }
-  State(const State&) = delete;
-  ~State() {
-    encoder_.reset();
-    unlink(draft_.c_str());
+    draft_.emplace(path, /*needs_name=*/true);
+    encoder_.emplace(encoder_words(path, like, draft_->name()));
   }
 
   void write(const RgbImage& image, std::optional<double> time) {
@@ -104,31 +97,32 @@ class VideoWriter::State {
   }
 
   void finish() {
-    if (next_slot_ == 0) encoder_.reset();
-    if (!encoder_) return;
+    if (next_slot_ == 0) stop();
+    if (!encoder_ || !draft_) return;
     if (const std::optional<std::string> complaint = encoder_->finish()) fail(*complaint);
     encoder_.reset();
-    std::error_code error;
-    if (is_file(target_)) fs::permissions(draft_, fs::status(target_).permissions(), error);
-    fs::rename(draft_, target_, error);
-    if (error) fail(error.message());
+    draft_->publish(Flush::always);
   }
 
  private:
+  void stop() {
+    encoder_.reset();
+    draft_.reset();
+  }
+
   void send(std::span<const uint8_t> bytes) {
     if (!encoder_->send(bytes)) fail(encoder_->finish().value_or("ffmpeg ended early"));
   }
 
   [[noreturn]] void fail(const std::string& reason) {
-    encoder_.reset();
+    stop();
     throw Error(path_, "cannot write the video: " + reason, "check the free space, or try another format");
   }
 
   fs::path path_;
   VideoInfo like_;
-  fs::path target_;
-  fs::path draft_;
-  std::optional<Consumer> encoder_;
+  std::optional<Draft> draft_;
+  std::optional<Consumer> encoder_;  // Ends before its draft is removed.
   double start_ = 0;
   double next_slot_ = 0;
 };
