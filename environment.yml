@@ -24,5 +24,5 @@ dependencies:
   - libwebp-base
   - nlohmann_json
   - pugixml
-  - zlib
+  - zlib  # Only because libpng's CMake module looks for its headers.
   - ffmpeg  # Only for video, at run time.

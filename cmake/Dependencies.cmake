@@ -58,7 +58,6 @@ else()
 
   haarrier_find_linked(libpugixml-dev pugixml)
   haarrier_find_linked(libc6-dev Iconv)
-  haarrier_find_linked(zlib1g-dev ZLIB)
   haarrier_find_linked(libjpeg-dev JPEG)
   haarrier_find_linked(libpng-dev PNG)
   haarrier_find_linked(libtiff-dev TIFF 4.5)
@@ -75,7 +74,7 @@ else()
 
   # One that has only headers goes in $<BUILD_INTERFACE:>, so that the library's users need not have it.
   set(HAARRIER_FORMAT_LIBRARIES
-      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml Iconv::Iconv ZLIB::ZLIB JPEG::JPEG PNG::PNG
+      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml Iconv::Iconv JPEG::JPEG PNG::PNG
       TIFF::TIFF PkgConfig::haarrier_libwebp PkgConfig::haarrier_libwebpdemux PkgConfig::haarrier_libexif
       PkgConfig::haarrier_libdeflate)
 endif()

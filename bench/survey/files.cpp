@@ -11,7 +11,7 @@
 namespace haarrier::bench {
 namespace {
 
-// Both sides spend nearly all of their time in the same library's codec.
+// Both sides spend nearly all of their time in the same library's codec, as they do for JPEG, TIFF and WebP.
 constexpr Baseline kSameCodec = floor_of("OpenCV, the same codec");
 
 void race_images(const Material& material, Table& table, Size size) {
@@ -23,14 +23,23 @@ void race_images(const Material& material, Table& table, Size size) {
     cv::imwrite(path, oracle::to_mat(photo), {cv::IMWRITE_WEBP_QUALITY, 90});
     cv::Mat gray;
     table.race(
-        name, format == "bmp" || format == "ppm" ? kOpenCv : kSameCodec,
+        name, format == "bmp" || format == "ppm" || format == "png" ? kOpenCv : kSameCodec,
         [&] { cv::cvtColor(cv::imread(path), gray, cv::COLOR_BGR2GRAY); }, [&] { read_gray(path); });
   }
   for (const std::string format : {"jpg", "png"}) {
     const std::string path = material.scratch / ("written." + format);
-    table.race(
-        fmt::format("C++: writing .{}, {}x{}", format, size.width, size.height), kSameCodec,
-        [&] { cv::imwrite(path, oracle::to_mat(photo)); }, [&] { write_image(path, photo); });
+    // A file that is replaced is also flushed to the disk, which OpenCV does not do.
+    for (const bool is_new : {true, false}) {
+      const auto target = [&]() -> const std::string& {
+        if (is_new) std::filesystem::remove(path);
+        return path;
+      };
+      table.race(
+          fmt::format("C++: writing .{}, {}x{}{}", format, size.width, size.height,
+                      is_new ? "" : ", replacing"),
+          format == "png" ? kOpenCv : kSameCodec, [&] { cv::imwrite(target(), oracle::to_mat(photo)); },
+          [&] { write_image(target(), photo); });
+    }
   }
 }
 

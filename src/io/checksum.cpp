@@ -1,12 +1,12 @@
 #include "io/checksum.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 namespace haarrier {
 
 uint32_t checksum_of(const void* bytes, size_t size, uint32_t before) {
   // A null pointer, as an empty vector has, would start the sum afresh.
-  return size == 0 ? before : crc32_z(before, static_cast<const Bytef*>(bytes), size);
+  return size == 0 ? before : libdeflate_crc32(before, bytes, size);
 }
 
 }  // namespace haarrier

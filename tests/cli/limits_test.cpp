@@ -80,7 +80,7 @@ TEST_F(Limits, HoldOnPixels) {
   // Within the limit, but not within the cap. The batch goes on.
   const test::CommandResult batch =
       run({"detect", "face", folder.write("short.pgm", "P5 30000 30000 255 x"), "small.png"});
-  EXPECT_THAT(batch.err, HasSubstr(test::kIsSanitized ? "cut off" : "short.pgm: there is not enough memory"));
+  EXPECT_THAT(batch.err, HasSubstr("short.pgm: the image is cut off"));
   EXPECT_THAT(batch.out, HasSubstr("small.png: 0 found"));
 }
 

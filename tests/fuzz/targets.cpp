@@ -1,5 +1,7 @@
 #include "fuzz/targets.h"
 
+#include <libdeflate.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -10,7 +12,10 @@
 #include "haarrier/cascade_file.h"
 #include "haarrier/detector.h"
 #include "haarrier/error.h"
+#include "io/bytes.h"
+#include "io/checksum.h"
 #include "io/image/codec.h"
+#include "io/image/plain_png.h"
 #include "io/vec.h"
 #include "io/video/ffmpeg_log.h"
 #include "support/temp_dir.h"
@@ -96,6 +101,48 @@ void use_image(std::string_view bytes) {
   }
 }
 
+std::string png_chunk(const std::string& type_and_data) {
+  std::string chunk;
+  append_big_endian(chunk, type_and_data.size() - 4, 4);
+  chunk += type_and_data;
+  append_big_endian(chunk, checksum_of(type_and_data.data(), type_and_data.size()), 4);
+  return chunk;
+}
+
+// A changed PNG fails its checksums, so this wraps the input in right ones. Its first two bytes choose the
+// channels and the width, and the rest are filtered rows.
+void use_png_rows(std::string_view bytes) {
+  if (bytes.size() < 2 || bytes.size() > 60'000) throw Error("", "is too short or too long", "give another");
+  const int channels = 1 + unsigned_data(bytes)[0] % 4;
+  const int width = 1 + unsigned_data(bytes)[1];
+  const int height = static_cast<int>(bytes.size() - 2) / (1 + width * channels);
+  const std::string_view rows = bytes.substr(2, height * (1 + width * channels));
+  std::string header = "IHDR";
+  append_big_endian(header, width, 4);
+  append_big_endian(header, height, 4);
+  header += {8, "\0\4\2\6"[channels - 1], 0, 0, 0};
+  std::string stored = "IDAT\x78\1\1";
+  append_little_endian(stored, rows.size() | ~rows.size() << 16, 4);
+  append_big_endian(stored.append(rows), libdeflate_adler32(1, rows.data(), rows.size()), 4);
+  const std::string start = "\x89PNG\r\n\x1a\n" + png_chunk(header) + png_chunk(stored);
+
+  Canvas ours(3, /*takes_luminance=*/false, /*takes_alpha=*/true);
+  Canvas theirs = ours;
+  ours.start(kPng.read_header(start));
+  const bool is_taken = decode_plain_png(start + png_chunk("IEND"), channels, ours);
+  // A chunk with a wrong checksum leaves the file to libpng, which passes over it.
+  std::string damaged = png_chunk("skIp");
+  damaged.back() ^= 1;
+  try {
+    kPng.decode(start + damaged + png_chunk("IEND"), theirs);
+  } catch (const Error&) {
+    promise(!is_taken, "what libpng refuses is refused");
+    throw;
+  }
+  promise(is_taken && ours.take_pixels() == theirs.take_pixels() && ours.take_alpha() == theirs.take_alpha(),
+          "the pixels are libpng's");
+}
+
 void use_vec(std::string_view bytes) {
   static const TempDir kFolder;
   const VecFile vec = read_vec(kFolder.write("samples.vec", bytes));
@@ -139,6 +186,7 @@ constexpr FuzzTarget kTargets[] = {
     {"cascade-yaml", loads<use_cascade>},
     {"model-folder", loads<use_model_folder>},
     {"image", loads<use_image>},
+    {"png-rows", loads<use_png_rows>},
     {"vec", loads<use_vec>},
     {"annotations-text", loads<use_annotations>},
     {"annotations-xml", loads<use_annotations>},

@@ -2,7 +2,6 @@
 
 #include <png.h>
 #include <tiffio.h>
-#include <zlib.h>
 
 #include <cstdio>  // Keep above jpeglib.h, which needs FILE.
 
@@ -13,7 +12,9 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "base/random.h"
 #include "io/bytes.h"
+#include "io/checksum.h"
 #include "io/file.h"
 #include "io/helpers.h"
 #include "io/image/folder.h"
@@ -61,7 +62,7 @@ std::string turned_jpeg(char orientation) {
 
 std::string turned_png(char orientation) {
   const std::string chunk = "eXIf" + exif(orientation);
-  const uint32_t sum = crc32(0, unsigned_data(chunk), chunk.size());
+  const uint32_t sum = checksum_of(chunk.data(), chunk.size());
   return encoded(".png", noise(CV_8UC3)).insert(33, big_endian(chunk.size() - 4) + chunk + big_endian(sum));
 }
 
@@ -145,6 +146,60 @@ TEST_F(ImageFile, InterlacedPalettePngDecodesAsInOpenCv) {
   expect_as_opencv(dir / "a.png");
 }
 
+std::string filtered_png(int color_type, Size size, Random& random) {
+  std::string bytes;
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  png_infop info = png_create_info_struct(png);
+  png_set_write_fn(
+      png, &bytes,
+      [](png_structp to, png_bytep data, size_t count) {
+        static_cast<std::string*>(png_get_io_ptr(to))->append(data, data + count);
+      },
+      nullptr);
+  png_set_compression_buffer_size(png, 100);  // For several chunks.
+  png_set_IHDR(png, info, size.width, size.height, 8, color_type, PNG_INTERLACE_NONE, 0, 0);
+  png_set_filter(png, 0, PNG_ALL_FILTERS);
+  png_write_info(png, info);
+  std::vector<uint8_t> row(4 * size.width);
+  // Few levels make the ties that Paeth's filter has rules for.
+  const int levels = random.below(2) == 0 ? 4 : 256;
+  for (int y = 0; y < size.height; ++y) {
+    for (uint8_t& sample : row) sample = random.below(levels);
+    if (y > 0 && size.width > 1) png_set_filter(png, 0, PNG_FILTER_NONE << random.below(5));
+    png_write_row(png, row.data());
+  }
+  png_write_end(png, info);
+  png_destroy_write_struct(&png, &info);
+  return bytes;
+}
+
+TEST_F(ImageFile, EveryPngFilterDecodesAsInOpenCv) {
+  Random random(1);
+  for (const int type : {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA}) {
+    for (const int width : {1, 2, 3, 8, 17, 40, 67}) {
+      SCOPED_TRACE(testing::Message() << "type " << type << ", width " << width);
+      expect_bytes_as_opencv(filtered_png(type, {width, 30}, random));
+    }
+  }
+}
+
+TEST_F(ImageFile, NoChangedByteOfAPngGoesUnnoticed) {
+  Random random(2);
+  const std::string whole = filtered_png(PNG_COLOR_TYPE_RGB, {9, 9}, random);
+  for (size_t i = 0; i < whole.size(); ++i) {
+    std::string damaged = whole;
+    damaged[i] ^= 1;
+    EXPECT_THROW(read_gray(dir.write("a.png", damaged)), Error) << i;
+  }
+}
+
+TEST_F(ImageFile, JpegHeadersMayHoldPaddingStrayBytesAndAThumbnail) {
+  const std::string thumbnail = encoded(".jpg", cv::Mat(8, 8, CV_8UC1, cv::Scalar(9)));
+  const std::string segment = "\xFF\xED" + big_endian(thumbnail.size() + 2).substr(2) + thumbnail;
+  for (const std::string& extra : {"\xFF\xFF\xFF"s, segment + "stray\xFF\0"s, "\xFF\xD0\xFF\1"s, segment})
+    expect_bytes_as_opencv(encoded(".jpg", noise(CV_8UC3)).insert(2, extra));
+}
+
 TEST_F(ImageFile, CmykJpegDecodesAsInOpenCv) {
   cv::Mat inks = noise(CV_8UC4);
   FILE* file = std::fopen((dir / "a.jpg").c_str(), "wb");
@@ -212,6 +267,19 @@ TEST_F(ImageFile, CutOffFilesAreErrors) {
   }
 }
 
+TEST_F(ImageFile, ATiffCutOffInItsPixelsIsAnError) {
+  // Unlike libtiff, scanners put the directory first.
+  constexpr uint32_t kTags[][2] = {{TIFFTAG_IMAGEWIDTH, 10},   {TIFFTAG_IMAGELENGTH, 10},
+                                   {TIFFTAG_BITSPERSAMPLE, 8}, {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                                   {TIFFTAG_STRIPOFFSETS, 86}, {TIFFTAG_STRIPBYTECOUNTS, 100}};
+  std::string whole = "II*\0\10\0\0\0\6\0"s;
+  for (const auto& [tag, value] : kTags) whole += little_endian({tag | TIFF_LONG << 16, 1, value});
+  whole += little_endian({0}) + random_bytes(100);
+  expect_bytes_as_opencv(whole);
+  whole.pop_back();
+  EXPECT_ERROR(read_gray(dir.write("cut", whole)), "cut: the image is cut off");
+}
+
 TEST_F(ImageFile, HeadersAloneGiveTheSizeUpToALimit) {
   EXPECT_EQ(read_image_size(dir.write("a", "P5 40000 25000 255\n")), (Size{40000, 25000}));
   EXPECT_ERROR(read_gray(dir.write("a", "P5 40000 40000 255\n")), "40000x40000, above the limit");
@@ -245,6 +313,15 @@ TEST_F(ImageFile, WritesWhatOpenCvReadsBack) {
   EXPECT_ERROR(write_image(dir / "a.gif", rgb), "end the name with .png");
   EXPECT_ERROR(write_image(dir / "a.png", RgbImage()), "is empty");
   EXPECT_ERROR(write_image(dir / "a.jpg", GrayImage({70000, 1})), "cannot encode");
+}
+
+TEST_F(ImageFile, APngOfManyChunksIsWrittenWhole) {
+  GrayImage image({1500, 1500});
+  Random random(3);
+  for (uint8_t& pixel : image.pixels) pixel = random.below(256);
+  write_image(dir / "a.png", image);
+  const cv::Mat stored = cv::imread(dir / "a.png", cv::IMREAD_UNCHANGED);
+  EXPECT_TRUE(image.pixels == std::vector<uint8_t>(stored.datastart, stored.dataend));
 }
 
 TEST_F(ImageFile, AFoldersImagesComeInNameOrderWithoutStrayFiles) {

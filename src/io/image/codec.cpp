@@ -6,57 +6,9 @@
 #include <utility>
 
 #include "haarrier/error.h"
-#include "image/color.h"
 #include "io/text.h"
 
 namespace haarrier {
-
-void Canvas::start(const ImageHeader& header) {
-  header_ = header;
-  pixels_.reserve(static_cast<size_t>(header.size.width) * header.size.height * channels_);
-  scratch_.resize(4 * header.size.width);
-}
-
-// Grows row by row, so that a header which promises more than the file holds touches no memory.
-uint8_t* Canvas::row(int y) {
-  const size_t stride = static_cast<size_t>(header_.size.width) * channels_;
-  if (pixels_.size() < (y + 1) * stride) pixels_.resize((y + 1) * stride);
-  return pixels_.data() + y * stride;
-}
-
-uint8_t* Canvas::begin_row(int y, int channels) {
-  unconverted_row_ = channels == channels_ ? -1 : y;
-  unconverted_channels_ = channels;
-  return channels == channels_ ? row(y) : scratch_.data();
-}
-
-void Canvas::end_row() {
-  if (unconverted_row_ >= 0) put_row(unconverted_row_, unconverted_channels_, scratch_.data());
-}
-
-void Canvas::put_row_with_alpha(int y, int channels, const uint8_t* pixels) {
-  const size_t width = header_.size.width;
-  alpha_.resize(std::max(alpha_.size(), (y + 1) * width));
-  std::vector<uint8_t> colors;
-  for (size_t x = 0; x < width; ++x, pixels += channels) {
-    colors.insert(colors.end(), pixels, pixels + channels - 1);
-    alpha_[y * width + x] = pixels[channels - 1];
-  }
-  put_row(y, channels - 1, colors.data());
-}
-
-void Canvas::put_row(int y, int channels, const uint8_t* pixels) {
-  if (channels % 2 == 0) return put_row_with_alpha(y, channels, pixels);
-  const int width = header_.size.width;
-  uint8_t* out = row(y);
-  if (channels == channels_) {
-    std::copy_n(pixels, width * channels, out);
-  } else if (channels == 3) {
-    rgb_to_gray(pixels, width, out);
-  } else {
-    for (int x = 0; x < width; ++x) std::fill_n(out + 3 * x, 3, pixels[x]);
-  }
-}
 
 const Codec* codec_for_name(std::string_view file_name) {
   static constexpr std::pair<std::string_view, const Codec*> kExtensions[] = {

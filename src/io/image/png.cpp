@@ -5,13 +5,14 @@
 
 #include "io/image/codec.h"
 #include "io/image/orientation.h"
+#include "io/image/plain_png.h"
 
 namespace haarrier {
 namespace {
 
 class PngReader {
  public:
-  explicit PngReader(std::string_view bytes) : unread_(bytes) {
+  explicit PngReader(std::string_view bytes) : bytes_(bytes), unread_(bytes) {
     png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, const char*) {});
     info_ = png_create_info_struct(png_);
     png_set_read_fn(png_, this, on_read);
@@ -33,11 +34,11 @@ class PngReader {
   void decode(Canvas& canvas) {
     canvas.start(read_header());
     const Size size = canvas.header().size;
+    if (is_plain() && decode_plain_png(bytes_, png_get_channels(png_, info_), canvas)) return;
     int passes = 1;
     run([&] {
       png_set_expand(png_);
       png_set_strip_16(png_);
-      if (!canvas.takes_alpha()) png_set_strip_alpha(png_);
       passes = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
@@ -61,6 +62,12 @@ class PngReader {
   }
 
  private:
+  bool is_plain() const {
+    return png_get_bit_depth(png_, info_) == 8 && png_get_color_type(png_, info_) != PNG_COLOR_TYPE_PALETTE &&
+           png_get_interlace_type(png_, info_) == PNG_INTERLACE_NONE &&
+           !png_get_valid(png_, info_, PNG_INFO_tRNS);
+  }
+
   /// A failure jumps out of `calls`, which must therefore own nothing that has a destructor.
   template <typename Calls>
   void run(const Calls& calls) {
@@ -82,6 +89,7 @@ class PngReader {
     reader.unread_.remove_prefix(size);
   }
 
+  std::string_view bytes_;
   std::string_view unread_;
   std::string message_;
   bool cut_off_ = false;
@@ -89,29 +97,13 @@ class PngReader {
   png_infop info_;
 };
 
-std::string encode(const PixelRows& image) {
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  png.width = image.size.width;
-  png.height = image.size.height;
-  png.format = image.channels == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
-  png.flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::string bytes(size, '\0');
-  if (!png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels, image.stride, nullptr)) {
-    fail_to_encode("PNG", png.message);
-  }
-  bytes.resize(size);
-  return bytes;
-}
-
 }  // namespace
 
 const Codec kPng = {
     [](std::string_view bytes) { return bytes.starts_with("\x89PNG"); },
     [](std::string_view bytes) { return PngReader(bytes).read_header(); },
     [](std::string_view bytes, Canvas& canvas) { PngReader(bytes).decode(canvas); },
-    encode,
+    encode_plain_png,
 };
 
 }  // namespace haarrier

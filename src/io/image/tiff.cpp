@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "io/image/codec.h"
+#include "io/owned.h"
 
 namespace haarrier {
 namespace {
@@ -87,7 +88,7 @@ class TiffFile {
   std::string message_;
   uint64_t position_ = 0;
   bool read_past_end_ = false;
-  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};  // Last: closing uses the rest.
+  Owned<TIFF> tiff_{nullptr, TIFFClose};  // Last: closing uses the rest.
 };
 
 template <typename T>
@@ -102,23 +103,40 @@ ImageHeader header_of(const TiffFile& file) {
           std::clamp<int>(field<uint16_t>(file, TIFFTAG_ORIENTATION), 1, 8)};
 }
 
-void decode(std::string_view bytes, Canvas& canvas) {
-  const TiffFile file(bytes);
-  canvas.start(header_of(file));
-  const Size size = canvas.header().size;
-  const bool tiled = TIFFIsTiled(file.get());
-  const auto band_height = field<uint32_t>(file, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
-  if (tiled) checked_size(field<uint32_t>(file, TIFFTAG_TILEWIDTH), band_height);
+/// Whether its strips hold rows of grey or RGB bytes, as most do.
+bool is_plain(const TiffFile& file) {
+  const auto tag = [&](ttag_t name) { return field<uint16_t>(file, name); };
+  const bool is_gray =
+      tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISBLACK && tag(TIFFTAG_SAMPLESPERPIXEL) == 1;
+  const bool is_rgb = tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB && tag(TIFFTAG_SAMPLESPERPIXEL) == 3;
+  return (is_gray || is_rgb) && tag(TIFFTAG_BITSPERSAMPLE) == 8 &&
+         tag(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_UINT && tag(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
+         !TIFFIsTiled(file.get());
+}
 
+void decode_plain(const TiffFile& file, int band_rows, Canvas& canvas) {
+  const Size size = canvas.header().size;
+  const int channels = field<uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL);
+  const tmsize_t stride = tmsize_t{size.width} * channels;
+  const auto band = std::make_unique_for_overwrite<uint8_t[]>(stride * band_rows);
+  for (int top = 0; top < size.height; top += band_rows) {
+    const int rows = std::min(band_rows, size.height - top);
+    if (TIFFReadEncodedStrip(file.get(), top / band_rows, band.get(), rows * stride) != rows * stride)
+      file.fail();
+    for (int y = 0; y < rows; ++y) canvas.put_row(top + y, channels, &band[y * stride]);
+  }
+}
+
+void decode_through_rgba(const TiffFile& file, int band_rows, Canvas& canvas) {
+  const Size size = canvas.header().size;
   char message[1024];
   TIFFRGBAImage image;
   if (!TIFFRGBAImageOK(file.get(), message) || !TIFFRGBAImageBegin(&image, file.get(), 1, message)) {
     fail_to_decode("TIFF", message);
   }
-  const std::unique_ptr<TIFFRGBAImage, void (*)(TIFFRGBAImage*)> owner(&image, TIFFRGBAImageEnd);
+  const Owned<TIFFRGBAImage> owner(&image, TIFFRGBAImageEnd);
   image.req_orientation = image.orientation;  // As stored: libtiff can flip, but cannot turn.
 
-  const int band_rows = static_cast<int>(std::clamp<uint32_t>(band_height, 1, size.height));
   const auto band = std::make_unique_for_overwrite<uint32_t[]>(static_cast<size_t>(size.width) * band_rows);
   for (int top = 0; top < size.height; top += band_rows) {
     const int rows = std::min(band_rows, size.height - top);
@@ -136,6 +154,16 @@ void decode(std::string_view bytes, Canvas& canvas) {
       canvas.end_row();
     }
   }
+}
+
+void decode(std::string_view bytes, Canvas& canvas) {
+  const TiffFile file(bytes);
+  canvas.start(header_of(file));
+  const bool tiled = TIFFIsTiled(file.get());
+  const auto band_height = field<uint32_t>(file, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+  if (tiled) checked_size(field<uint32_t>(file, TIFFTAG_TILEWIDTH), band_height);
+  const int band_rows = static_cast<int>(std::clamp<uint32_t>(band_height, 1, canvas.header().size.height));
+  (is_plain(file) ? decode_plain : decode_through_rgba)(file, band_rows, canvas);
 }
 
 std::string encode(const PixelRows& image) {
