@@ -16,8 +16,11 @@
 #include "io/checksum.h"
 #include "io/image/codec.h"
 #include "io/image/plain_png.h"
+#include "io/storage/repeats.h"
+#include "io/text.h"
 #include "io/vec.h"
 #include "io/video/ffmpeg_log.h"
+#include "model/rewrite.h"
 #include "support/temp_dir.h"
 #include "train/checkpoint_format.h"
 
@@ -79,7 +82,15 @@ void run_detector(const Cascade& cascade) {
   }
 }
 
-void use_cascade(std::string_view bytes) { run_detector(parse_cascade(bytes)); }
+void use_cascade(std::string_view bytes) {
+  const Cascade cascade = parse_cascade(bytes);
+  if (bytes.starts_with('<') && !mentions(bytes, kRepeatedTrees)) {
+    // This comment ends the search for repeated trees, so that every one is parsed.
+    const Cascade in_full = parse_cascade("<!--<weakClassifiers>!-->" + std::string(bytes));
+    promise(unfold_chains(cascade) == unfold_chains(in_full), "passing over repeats changes nothing");
+  }
+  run_detector(cascade);
+}
 
 void use_model_folder(std::string_view bytes) {
   const TempDir folder;

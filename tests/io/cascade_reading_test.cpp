@@ -193,6 +193,43 @@ TEST(CascadeReading, StagesBranchOnlyWhereNextLinksSaySo) {
   EXPECT_ERROR(linked({{-1, 1}, {1, -1}}), "its parent is 1");
 }
 
+TEST(CascadeReading, RepeatsInXmlKeepTheirMeaningAndTheLineNumbers) {
+  const auto stage = [](std::string_view thresholds) {
+    std::string text = "<_><weakClassifiers>";
+    for (const char threshold : thresholds)
+      text += fmt::format("\n<_><internalNodes>0 -1 0 {}</internalNodes><leafValues>1 2</leafValues></_>",
+                          threshold);
+    return text + "</weakClassifiers></_>";
+  };
+  const auto read = [](const std::string& stages) {
+    return parse_cascade(
+        "<opencv_storage><c><stageType>BOOST</stageType><featureType>HAAR</featureType><width>4</width>"
+        "<height>4</height><stages>" +
+            stages +
+            "</stages><features><_><rects><_>0 0 2 2 -1</_><_>0 0 1 2 2</_>"
+            "</rects></_></features></c></opencv_storage>",
+        "a.xml");
+  };
+  const auto thresholds = [&](const std::string& stages) {
+    std::string text;
+    for (const Stage& whole : unfold_chains(read(stages)).stages) {
+      for (const Tree& tree : whole.trees) text += fmt::format("{}", tree.nodes[0].threshold);
+      text += ' ';
+    }
+    return text;
+  };
+  EXPECT_EQ(thresholds(stage("1") + stage("12") + stage("1234") + stage("34") + stage("345")),
+            "1 12 1234 34 345 ");
+  EXPECT_EQ(thresholds(stage("1") + "<!--" + stage("12") + "-->" + stage("123")), "1 123 ");
+  EXPECT_EQ(thresholds("<!--" + stage("1") + "-->" + stage("12") + stage("123")), "12 123 ");
+  EXPECT_EQ(thresholds(stage("1") + "<?x " + stage("12") + "?>" + stage("123")), "1 123 ");
+  const std::string with_spare =
+      replaced(stage("1"), "</weakClassifiers>", "</weakClassifiers>" + stage("12"));
+  EXPECT_EQ(thresholds(with_spare + stage("123")), "1 123 ");
+  EXPECT_ERROR(read(stage("1") + stage("12") + stage("123x")), "a.xml:8:");
+  EXPECT_ERROR(read(stage("1") + stage("12") + replaced(stage("1234"), "0 4", "9 4")), "a.xml:8:");
+}
+
 TEST(CascadeReading, StockNamesAreFoundOrListed) {
   const test::TempDir dir;
   dir.write("haarcascades/haarcascade_teapot.xml", fixture());

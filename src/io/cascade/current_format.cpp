@@ -4,6 +4,7 @@
 #include "io/cascade/format_limits.h"
 #include "io/cascade/formats.h"
 #include "io/cascade/nodes.h"
+#include "io/storage/repeats.h"
 #include "model/fault.h"
 #include "model/rewrite.h"
 
@@ -17,6 +18,13 @@ Value locate(const Fault& fault, Value root) {
   return fault.tree < 0 ? stage : stage["weakClassifiers"].nth(fault.tree);
 }
 
+/// How many of a stage's first entries stand for the trees of the stage before. They are quicker to compare
+/// than to read.
+int count_repeats(Value trees, Value before) {
+  if (trees[kRepeatedTrees]) return 1;
+  return trees.starts_with(before) ? static_cast<int>(before.size()) : 0;
+}
+
 }  // namespace
 
 Cascade read_current_format(Value root) {
@@ -26,9 +34,8 @@ Cascade read_current_format(Value root) {
   std::vector<int> repeats;
   std::optional<Value> before;
   for (const Value stage : root.required("stages")) {
-    // Most of a chained model's file is repeats, which are quicker to compare than to read.
     const Value trees = stage["weakClassifiers"];
-    repeats.push_back(before && trees.starts_with(*before) ? static_cast<int>(before->size()) : 0);
+    repeats.push_back(before ? count_repeats(trees, *before) : 0);
     before = trees;
     cascade.stages.push_back(read_stage(stage, cascade.kind, numbers, repeats.back()));
     cascade.stages.back().parent = static_cast<int>(cascade.stages.size()) - 2;

@@ -3,28 +3,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
 #include <optional>
 
+#include "io/bytes.h"
 #include "io/file.h"
 #include "io/storage/builder.h"
 #include "io/storage/gzip.h"
+#include "io/storage/repeats.h"
 #include "io/text.h"
 
 namespace haarrier {
 namespace {
 
-constexpr size_t kLargestText = size_t{512} << 20;
+constexpr SizeLimit kLargestText = {size_t{512} << 20, "512 MB", "check that it is a cascade"};
 constexpr const char* kRestore = "restore the file from its source, or undo the edit at that line";
 
 bool is_separator(char c) { return is_space(c) || c == ','; }
 
 // Other programs drop YAML's first line, or put comments above it.
 bool is_yaml_or_json(std::string_view text) {
-  const auto holds = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
-  return text.starts_with('{') || text.starts_with("%YAML") || holds("stages:") || holds("\"stages\"");
+  return text.starts_with('{') || text.starts_with("%YAML") || mentions_any(text, {"stages:", "\"stages\""});
 }
 
 /// The spellings that std::from_chars does not take, or takes otherwise.
@@ -43,14 +45,33 @@ std::optional<double> parse_rare_number(std::string_view word) {
   return result.ec == std::errc() && result.ptr == end ? std::optional(sign * value) : std::nullopt;
 }
 
+/// Takes integers of up to three digits that a blank follows. A refiner has 200,000, of unforeseeable sign
+/// and length, so no branch here depends on those.
+const char* take_small_integers(const char* at, const char* end, std::vector<double>& list) {
+  for (at = std::find_if_not(at, end, is_separator); end - at >= 5;) {
+    const int negative = *at == '-';
+    const uint32_t digits = load_little_endian(unsigned_data({at + negative, 4}), 4) ^ 0x30303030;
+    const uint32_t others = (digits | (digits + 0x06060606)) & 0xF0F0F0F0;
+    const int count = std::countr_zero(others) / 8;
+    const bool may_be_octal = (count > 1) & ((digits & 0xFF) == 0);
+    if (count == 0 || count == 4 || may_be_octal || at[negative + count] != ' ') break;
+    const uint32_t aligned = digits << (32 - 8 * count);
+    const uint32_t size = 100 * (aligned >> 8 & 0xFF) + 10 * (aligned >> 16 & 0xFF) + (aligned >> 24);
+    list.push_back((1.0 - 2 * negative) * size);
+    at += negative + count + 1;
+  }
+  return at;
+}
+
 }  // namespace
 
 Document::Document(std::string bytes, std::string_view name) : name_(name) {
   naming_file(name, [&] {
-    text_ = to_utf8(is_gzip(bytes) ? gunzip(bytes, kLargestText) : std::move(bytes));
-    check_size(text_.size());
+    text_ = to_utf8(is_gzip(bytes) ? gunzip(bytes, kLargestText.bytes) : std::move(bytes));
+    kLargestText.check(text_.size(), name_);
     refuse_placeholder(text_, "a cascade");
   });
+  if (trim(text_).starts_with('<')) shorten_repeated_trees(text_);
   elements_.reserve(std::min(text_.size() / 16, DocumentBuilder::kMostElements));
   DocumentBuilder builder(*this);
   const std::string_view start = trim(text_);
@@ -65,15 +86,7 @@ Document::Document(std::string bytes, std::string_view name) : name_(name) {
   }
 }
 
-void Document::check_size(uintmax_t bytes) {
-  if (bytes > kLargestText)
-    throw Error("", "is larger than the limit of 512 MB", "check that it is a cascade");
-}
-
-std::string Document::read(const std::filesystem::path& path) {
-  if (is_file(path)) naming_file(path.native(), [&] { check_size(std::filesystem::file_size(path)); });
-  return read_file(path);
-}
+std::string Document::read(const std::filesystem::path& path) { return read_file(path, kLargestText); }
 
 Value Document::first_entry() const { return Value(this, 0).nth(0); }
 
@@ -156,30 +169,19 @@ void Value::numbers(std::vector<double>& list) const {
 void Value::append_numbers(std::vector<double>& list) const {
   const char* position = text().data();
   const char* end = position + text().size();
-  while ((position = std::find_if_not(position, end, is_separator)) != end) {
+  while ((position = std::find_if_not(take_small_integers(position, end, list), end, is_separator)) != end) {
     list.push_back(take_number(position, end));
   }
 }
 
 double Value::take_number(const char*& position, const char* end) const {
   const char* start = position;
-  const auto ends_word = [&](const char* at) { return at == end || is_separator(*at); };
-
-  // Most numbers are small and whole, such as 12 or -1., and quicker to read here.
-  const bool negative = *start == '-';
-  const char* digits = start + negative;
-  uint64_t whole = 0;
-  for (position = digits; position != end && is_digit(*position); ++position) {
-    whole = 10 * whole + (*position - '0');
-  }
-  const ptrdiff_t count = position - digits;
-  if (count == 1 || (count > 1 && count < 16 && *digits != '0')) {
-    if (position != end && *position == '.') ++position;
-    auto value = static_cast<double>(static_cast<int64_t>(whole));
-    if (ends_word(position)) return negative ? -value : value;
-    const std::from_chars_result real = std::from_chars(start, end, value);
-    position = real.ptr;
-    if (real.ec == std::errc() && ends_word(position)) return value;
+  const char* digits = start + (*start == '-');
+  const bool starts_with_digit = digits != end && is_digit(*digits);
+  const bool may_be_octal = end - digits > 1 && digits[0] == '0' && is_digit(digits[1]);
+  if (double value = 0; starts_with_digit && !may_be_octal) {
+    position = read_decimal(start, end, value);
+    if (position && (position == end || is_separator(*position))) return value;
   }
 
   position = std::find_if(start, end, is_separator);

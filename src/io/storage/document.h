@@ -39,7 +39,6 @@ class Document {
     uint32_t end = 0;
   };
 
-  static void check_size(uintmax_t bytes);
   std::string_view view(Span span) const { return {text_.data() + span.start, span.size}; }
   [[noreturn]] void fail(const char* position, std::string cause, std::string fix) const;
 
