@@ -1,77 +1,27 @@
 """Times the reading of large generated data sets beside Python's own parsers.
 
-Usage: compare.py build/haarrier_annotations_bench SCRATCH_FOLDER
+Usage: compare.py build/haarrier_annotations_bench SCRATCH_FOLDER [SET]...
 
-Python only parses. haarrier also finds each image, reads its header and checks its boxes.
+haarrier parses, finds each image, reads its header and checks its boxes. Python is timed twice: only
+parsing, and then also reading each image's size in the quickest way.
 """
 
 import csv
 import json
 import os
-import random
-import shutil
+import struct
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-IMAGES = 100_000
-FILES = 17_000  # As in VOC 2012.
-PHOTO = Path(__file__).parents[2] / "docs/demo.jpg"
+from sets import make_sets
 
 
-def make_images(folder: Path, count: int) -> None:
-    folder.mkdir(parents=True)
-    for i in range(count):
-        if i % 1000 == 0:
-            shutil.copy(PHOTO, folder / f"{i:012}.jpg")
-        else:
-            os.link(folder / f"{i - 1:012}.jpg", folder / f"{i:012}.jpg")
-
-
-def make_sets(root: Path) -> None:
-    rng = random.Random(1)
-
-    def numbers(count: int) -> list[float]:
-        return [rng.randrange(1000, 9000) / 100 for _ in range(count)]
-
-    make_images(root / "images", IMAGES)
-    images = [{"license": 1, "file_name": f"{i:012}.jpg", "id": i} for i in range(IMAGES)]
-    boxes = [(rng.randrange(IMAGES), numbers(4)) for _ in range(7 * IMAGES)]
-    # COCO's own files have outlines of about this length; most tools' exports have none.
-    for name, outline in (("outlines", [numbers(48)]), ("boxes", [])):
-        annotations = [
-            {
-                "segmentation": outline,
-                "area": 1.5,
-                "iscrowd": 0,
-                "image_id": image,
-                "bbox": box,
-                "category_id": i % 80,
-                "id": i,
-            }
-            for i, (image, box) in enumerate(boxes)
-        ]
-        categories = [{"id": i, "name": f"kind {i}"} for i in range(80)]
-        whole = {"images": images, "annotations": annotations, "categories": categories}
-        (root / f"{name}.json").write_text(json.dumps(whole))
-    rows = (f"{image:012}.jpg,cat,{x},{y},{w},{h}\n" for image, (x, y, w, h) in sorted(boxes))
-    (root / "boxes.csv").write_text("image,label,x,y,width,height\n" + "".join(rows))
-
-    make_images(root / "voc/JPEGImages", FILES)
-    (root / "voc/Annotations").mkdir()
-    for i in range(FILES):
-        objects = "".join(
-            "<object><name>cat</name><pose>Left</pose><truncated>0</truncated><difficult>0</difficult>"
-            f"<bndbox><xmin>{x}</xmin><ymin>{y}</ymin><xmax>{x + 99:.2f}</xmax><ymax>{y + 99:.2f}</ymax>"
-            "</bndbox></object>\n"
-            for x, y in (numbers(2) for _ in range(3))
-        )
-        source = "<source><database>VOC</database><annotation>VOC</annotation><image>flickr</image></source>"
-        text = f"<annotation><filename>{i:012}.jpg</filename>{source}{objects}</annotation>"
-        (root / f"voc/Annotations/{i:012}.xml").write_text(text)
+def labels_in(folder: Path) -> Iterator[str]:
+    return (entry.path for entry in os.scandir(folder / "labels"))
 
 
 def read_coco(path: Path) -> int:
@@ -86,36 +36,97 @@ def read_csv(path: Path) -> int:
         )
 
 
+def read_info(path: Path) -> int:
+    with path.open() as file:
+        lines = (list(map(float, line.split()[2:])) for line in file)
+        return len([numbers[i : i + 4] for numbers in lines for i in range(0, len(numbers), 4)])
+
+
+def xml_reader(*keys: str) -> Callable[[Path], int]:
+    return lambda path: len(
+        [[float(box.attrib[key]) for key in keys] for box in ElementTree.parse(path).iter("box")]
+    )
+
+
 def read_voc(path: Path) -> int:
-    trees = (ElementTree.parse(file) for file in (path / "Annotations").iterdir())
+    trees = map(ElementTree.parse, labels_in(path))
     return len([[float(edge.text or "") for edge in box] for tree in trees for box in tree.iter("bndbox")])
 
 
+def read_labelme(path: Path) -> int:
+    boxes = []
+    for name in labels_in(path):
+        with open(name) as file:
+            boxes += json.load(file)["shapes"]
+    return len(boxes)
+
+
+def read_yolo(path: Path) -> int:
+    boxes = []
+    for name in labels_in(path):
+        with open(name) as file:
+            boxes += [list(map(float, line.split())) for line in file]
+    return len(boxes)
+
+
+def read_vec(path: Path) -> int:
+    data = path.read_bytes()
+    size = 1 + 2 * struct.unpack_from("<i", data, 4)[0]
+    return len([data[start + 1 : start + size : 2] for start in range(12, len(data), size)])
+
+
+READERS: dict[str, Callable[[Path], int]] = {
+    "info.txt": read_info,
+    "table.csv": read_csv,
+    "coco.json": read_coco,
+    "coco-outlines.json": read_coco,
+    "cvat.xml": xml_reader("xtl", "ytl", "xbr", "ybr"),
+    "dlib.xml": xml_reader("left", "top", "width", "height"),
+    "voc": read_voc,
+    "yolo": read_yolo,
+    "labelme": read_labelme,
+    "samples.vec": read_vec,
+}
+
+
+def jpeg_size(name: str) -> tuple[int, int]:
+    file = os.open(name, os.O_RDONLY)
+    start = os.read(file, 4096)
+    os.close(file)
+    at = 2
+    while start[at + 1] not in b"\xc0\xc1\xc2":
+        at += 2 + 256 * start[at + 2] + start[at + 3]
+    height, width = struct.unpack_from(">HH", start, at + 5)
+    return width, height
+
+
 def compare(program: str, path: Path, read: Callable[[Path], int]) -> None:
-    ours, theirs = [], []
+    folder = (path if path.is_dir() else path.parent) / "images"
+    images = [] if path.suffix == ".vec" else sorted(entry.path for entry in os.scandir(folder))
+    runs = []
     for _ in range(3):
         boxes, wall, cpu = subprocess.check_output([program, path], text=True).split()
-        ours.append((float(wall), float(cpu)))
-        start, cpu_start = time.perf_counter(), time.process_time()
+        start = time.process_time()
         if read(path) != int(boxes):
             sys.exit(f"{path}: the numbers of boxes differ")
-        theirs.append((time.perf_counter() - start, time.process_time() - cpu_start))
-    for column, clock in enumerate(("wall", "CPU")):
-        mine, python = (min(run[column] for run in runs) for runs in (ours, theirs))
-        print(f"{path.name:14} {clock:4}  haarrier {mine:.3f} s  Python {python:.3f} s  {python / mine:.1f}x")
+        parsed = time.process_time()
+        for image in images:
+            jpeg_size(image)
+        runs.append((float(wall), float(cpu), parsed - start, time.process_time() - start))
+    clock, ours, parsing, whole = map(min, zip(*runs, strict=True))
+    print(
+        f"{path.name:18} haarrier {ours:.3f} s of CPU ({clock:.3f} s by the clock); "
+        f"Python parses in {parsing:.3f} s ({parsing / ours:.1f}x), "
+        f"with the sizes {whole:.3f} s ({whole / ours:.1f}x)"
+    )
 
 
 def main() -> None:
     program, root = sys.argv[1], Path(sys.argv[2])
     if not root.exists():
         make_sets(root)
-    for name, read in (
-        ("outlines.json", read_coco),
-        ("boxes.json", read_coco),
-        ("boxes.csv", read_csv),
-        ("voc", read_voc),
-    ):
-        compare(program, root / name, read)
+    for name in sys.argv[3:] or READERS:
+        compare(program, root / name, READERS[name])
 
 
 if __name__ == "__main__":

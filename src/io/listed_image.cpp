@@ -1,17 +1,17 @@
 #include "io/listed_image.h"
 
-#include "haarrier/error.h"
-
 namespace haarrier {
+
+Problem listed_at(const std::string& origin, const Problem& problem) {
+  return origin.empty() ? problem : Problem{origin, problem.where + ": " + problem.cause, problem.fix};
+}
 
 GrayImage read_listed_gray(const std::filesystem::path& path, const std::string& origin,
                            GrayDecoding decoding) {
   try {
     return read_gray(path, decoding);
   } catch (const Error& error) {
-    if (origin.empty()) throw;
-    const Problem& problem = error.problems().front();
-    throw Error(origin, problem.where + ": " + problem.cause, problem.fix);
+    throw Error({listed_at(origin, error.problems().front())});
   }
 }
 

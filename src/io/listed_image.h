@@ -3,6 +3,7 @@
 
 #include "haarrier/dataset.h"
 #include "haarrier/detector.h"
+#include "haarrier/error.h"
 #include "haarrier/image_file.h"
 
 namespace haarrier {
@@ -11,6 +12,9 @@ namespace haarrier {
 inline GrayDecoding decoding_for(const DetectOptions& options) {
   return options.grouping == Grouping::opencv ? GrayDecoding::exact : GrayDecoding::fast;
 }
+
+/// The problem of an image, told at the list's line that names it, if there is one.
+Problem listed_at(const std::string& origin, const Problem& problem);
 
 /// read_gray, with errors that also name the list's line, `origin`, if there is one.
 GrayImage read_listed_gray(const std::filesystem::path& path, const std::string& origin,

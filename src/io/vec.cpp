@@ -45,7 +45,8 @@ VecFile read_vec(const std::filesystem::path& path) {
   vec.pixels.resize(count * area);
   for (size_t i = 0; i < count; ++i) {
     const uint8_t* low_bytes = data + kHeaderSize + i * record_size + 1;
-    for (size_t p = 0; p < area; ++p) vec.pixels[i * area + p] = low_bytes[2 * p];
+    uint8_t* pixels = &vec.pixels[i * area];
+    for (size_t p = 0; p < area; ++p) pixels[p] = low_bytes[2 * p];
   }
   return vec;
 }

@@ -134,11 +134,12 @@ class Reader {
       all_.notes.push_back(fmt::format("{}: the header promises {} samples and the file holds {}", path,
                                        vec.promised, vec.count()));
     }
+    found_.images.reserve(found_.images.size() + vec.count());
     for (size_t i = 0; i < vec.count(); ++i) {
       auto pixels = std::make_shared<GrayImage>(size);
       std::copy_n(vec.sample(i, size).pixels, vec.area, pixels->pixels.begin());
       found_.images.push_back(
-          {path, size, {{to_box({0, 0, size.width, size.height})}}, "", std::move(pixels)});
+          {vec.path, size, {{to_box({0, 0, size.width, size.height})}}, "", std::move(pixels)});
     }
   }
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include <memory_resource>
 #include <unordered_map>
 
-#include "base/parallel.h"
 #include "io/annotations/csv_columns.h"
 #include "io/annotations/parsers.h"
 #include "io/annotations/shapes.h"
@@ -13,64 +13,66 @@ namespace {
 
 namespace fs = std::filesystem;
 using Shape = CsvColumns::Shape;
-using Row = Table::Row;
 
 class CsvReader {
  public:
   CsvReader(const fs::path& path, std::string_view text, const CsvColumns& columns)
-      : list_{path}, columns_(columns), table_(text, columns.delimiter), numbers_(columns.delimiter != ';') {}
+      : list_{path},
+        columns_(columns),
+        text_(text),
+        numbers_([this](NumberReader& learner) { study(learner); }, columns.delimiter != ';') {}
 
   ListFile read() && {
-    const std::span<const Row> rows = table_.rows().subspan(columns_.first_row);
-    if (columns_.has_header) header_ = table_.rows()[columns_.first_row - 1];
+    RowReader rows(text_, columns_.delimiter);
+    for (size_t i = 0; i < columns_.first_row; ++i) rows.read(header_);
     if (columns_.shape == Shape::points) {
       throw Error(
           place(list_.path, header_.line), "has two numbers for each box, which needs four",
           "add the columns width and height, or xmax and ymax: mark each object's extent, not a point");
     }
-    for (const Row& row : rows) {
-      for (int i = 0; i < std::ssize(row.cells); ++i) {
-        if (i != columns_.image && i != columns_.label) numbers_.learn(row.cells[i]);
-      }
+    for (Row row; rows.read(row);) {
+      if (!is_remark(row)) add_row(row, entry_for(row));
     }
-    group(rows);
-    parallel_for(groups_.size(), 0, [&](size_t i) {
-      list_.entries[i].objects.reserve(groups_[i].size());
-      list_.entries[i].lines.reserve(groups_[i].size());
-      for (const Row* row : groups_[i]) add_row(*row, list_.entries[i]);
-    });
     if (columns_.shape == Shape::sizes_or_corners) insist_on_sizes();
     return std::move(list_);
   }
 
  private:
+  void study(NumberReader& learner) const {
+    RowReader rows(text_, columns_.delimiter);
+    for (Row row; rows.read(row);) {
+      if (row.line <= header_.line) continue;
+      for (int i = 0; i < std::ssize(row.cells); ++i) {
+        if (i != columns_.image && i != columns_.label) learner.learn(row.cells[i]);
+      }
+    }
+  }
+
   // Files that were joined repeat their header. A name may start with "#" too.
-  bool is_remark(const Row& row) const {
+  bool is_remark(const Row& row) {
     if (row.is_comment) return !numbers_.read(row[columns_.box[0]]) || row[0].starts_with("# ");
     return columns_.has_header && row[columns_.box[0]] == header_[columns_.box[0]];
   }
 
-  /// Starts an entry for each image.
-  void group(std::span<const Row> rows) {
-    std::unordered_map<std::string_view, size_t> places;
-    size_t current = 0;
-    for (const Row& row : rows) {
-      if (is_remark(row)) continue;
-      const std::string_view name = row[columns_.image];
-      if (groups_.empty() || name != list_.entries[current].name)
-        current = places.try_emplace(name, groups_.size()).first->second;
-      if (current == groups_.size()) {
-        groups_.emplace_back();
-        list_.entries.push_back({.name = std::string(name),
-                                 .origin = place(list_.path, row.line),
-                                 .form = columns_.shape == Shape::corners ? BoxForm::corners : BoxForm::sizes,
-                                 .subset = std::string(row[columns_.subset])});
-      }
-      groups_[current].push_back(&row);
-    }
+  ListEntry& entry_for(const Row& row) {
+    std::vector<ListEntry>& entries = list_.entries;
+    const std::string_view name = row[columns_.image];
+    if (!entries.empty() && name == entries[current_].name) return entries[current_];
+    current_ = places_.try_emplace(name, entries.size()).first->second;
+    if (current_ < entries.size()) return entries[current_];
+    // An image's rows usually stand together, so the room that the last one did not use can go to the next.
+    if (!entries.empty()) entries.back().objects.shrink_to_fit();
+    entries.push_back({.name = std::string(name),
+                       .origin = place(list_.path, row.line),
+                       .form = columns_.shape == Shape::corners ? BoxForm::corners : BoxForm::sizes,
+                       .subset = std::string(row[columns_.subset])});
+    constexpr size_t kUsualBoxes = 10;
+    entries.back().objects.reserve(kUsualBoxes);
+    entries.back().lines.reserve(kUsualBoxes);
+    return entries.back();
   }
 
-  void add_row(const Row& row, ListEntry& entry) const {
+  void add_row(const Row& row, ListEntry& entry) {
     try {
       if (entry.name.empty()) throw Error("", "names no image", "give each row its image, or remove the row");
       if (columns_.shape == Shape::counted) {
@@ -87,7 +89,7 @@ class CsvReader {
   }
 
   // A remark beside a row does no harm, but a number there means that the columns have slipped.
-  void check_surplus(const Row& row) const {
+  void check_surplus(const Row& row) {
     if (row.cells.size() <= (columns_.has_header ? header_.cells.size() : 6)) return;
     const bool has_slipped = columns_.delimiter == ',' || numbers_.read(row.cells.back());
     if (!has_slipped) return;
@@ -95,12 +97,12 @@ class CsvReader {
                 "put quotes around names and numbers that hold the delimiter, and give every column a name");
   }
 
-  double number(std::string_view cell) const {
+  double number(std::string_view cell) {
     if (const auto value = numbers_.read(cell)) return *value;
     throw Error({number_problem("", cell)});
   }
 
-  void add_counted(const Row& row, ListEntry& entry) const {
+  void add_counted(const Row& row, ListEntry& entry) {
     const double held = (row.cells.size() - 2.0) / 4;
     if (number(row[1]) != held) {
       throw Error("", fmt::format("promises {} boxes and holds {}", row[1], std::max(held, 0.0)),
@@ -110,7 +112,7 @@ class CsvReader {
       entry.objects.push_back({{number(row[i]), number(row[i + 1]), number(row[i + 2]), number(row[i + 3])}});
   }
 
-  Box read_box(const Row& row) const {
+  Box read_box(const Row& row) {
     const auto& at = columns_.box;
     if (columns_.shape == Shape::list) {
       std::vector<double> n;
@@ -122,7 +124,7 @@ class CsvReader {
     return columns_.shape == Shape::centres ? from_centre(n.x, n.y, n.width, n.height) : n;
   }
 
-  void add_object(const Row& row, ListEntry& entry) const {
+  void add_object(const Row& row, ListEntry& entry) {
     const auto is_blank = [&](int column) {
       return is_one_of(row[column], {"", "{}", "[]", "NaN", "nan", "NA"});
     };
@@ -160,10 +162,12 @@ class CsvReader {
 
   ListFile list_;
   const CsvColumns& columns_;
-  Table table_;
-  Row header_;
+  std::string_view text_;
+  Row header_;  ///< Or a title, if there is no header.
   NumberReader numbers_;
-  std::vector<std::vector<const Row*>> groups_;  ///< Each entry's rows.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::string_view, size_t> places_{&memory_};  ///< Of the entries, by name.
+  size_t current_ = 0;
 };
 
 }  // namespace

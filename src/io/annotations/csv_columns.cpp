@@ -1,6 +1,7 @@
 #include "io/annotations/csv_columns.h"
 
 #include <algorithm>
+#include <span>
 
 #include "io/image/folder.h"
 #include "io/lists/number_reader.h"
@@ -14,7 +15,7 @@ using Shape = CsvColumns::Shape;
 /// A header's names in lower case, with letters and digits only, and without a unit such as "(px)".
 class Header {
  public:
-  explicit Header(const Table::Row& row) {
+  explicit Header(const Row& row) {
     for (const std::string_view cell : row.cells) {
       std::string& name = names_.emplace_back(lower_case(cell.substr(0, cell.find_first_of("(["))));
       std::erase_if(name, [](char c) { return !is_digit(c) && (c < 'a' || c > 'z'); });
@@ -59,7 +60,7 @@ bool find_box(const Header& header, CsvColumns& columns) {
          take(Shape::points, {x, y, x, y});
 }
 
-std::optional<CsvColumns> from_header(const Table::Row& row) {
+std::optional<CsvColumns> from_header(const Row& row) {
   const Header header(row);
   CsvColumns columns{.has_header = true};
   columns.image =
@@ -86,17 +87,17 @@ bool are_numbers(std::span<const std::string_view> cells) {
                              [](std::string_view cell) { return parse_point_or_comma(cell).has_value(); });
 }
 
-bool is_counted(const Table::Row& row) {
-  return row.cells.size() >= 2 && are_numbers(row.cells.subspan(1)) &&
+bool is_counted(const Row& row) {
+  return row.cells.size() >= 2 && are_numbers(std::span(row.cells).subspan(1)) &&
          4 * parse_point_or_comma(row[1]).value_or(-1) == row.cells.size() - 2.0;
 }
 
 /// `rows` begin with one that names an image.
-std::optional<CsvColumns> from_rows(std::span<const Table::Row> rows, char delimiter) {
-  const auto full = std::ranges::find_if(
-      rows, [](const Table::Row& row) { return row.cells.size() >= 5 && !row.is_comment; });
+std::optional<CsvColumns> from_rows(std::span<const Row> rows, char delimiter) {
+  const auto full =
+      std::ranges::find_if(rows, [](const Row& row) { return row.cells.size() >= 5 && !row.is_comment; });
   if (full == rows.end()) return std::nullopt;
-  const auto cells = full->cells;
+  const std::span<const std::string_view> cells = full->cells;
   if (2 * static_cast<size_t>(std::ranges::count_if(rows, is_counted)) > rows.size()) {
     return CsvColumns{.shape = Shape::counted, .box = {1, 1, 1, 1}};
   }
@@ -117,12 +118,14 @@ std::optional<CsvColumns> from_rows(std::span<const Table::Row> rows, char delim
 std::optional<CsvColumns> find_csv_columns(std::string_view text) {
   constexpr size_t kRowsSearched = 40;
   for (const char delimiter : {',', ';', '\t', '|'}) {
-    const Table table(text, delimiter, kRowsSearched);
-    for (size_t i = 0; i < table.rows().size(); ++i) {
-      const Table::Row& row = table.rows()[i];
+    RowReader reader(text, delimiter);
+    std::vector<Row> rows;
+    for (Row row; rows.size() < kRowsSearched && reader.read(row);) rows.push_back(row);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const Row& row = rows[i];
       const bool is_data = !row.is_comment && has_image_extension(row[0]);
       std::optional<CsvColumns> columns =
-          is_data ? from_rows(table.rows().subspan(i), delimiter) : from_header(row);
+          is_data ? from_rows(std::span(rows).subspan(i), delimiter) : from_header(row);
       // The info parser takes tabs, and more.
       if (columns && !(columns->shape == Shape::counted && delimiter == '\t')) {
         columns->delimiter = delimiter;

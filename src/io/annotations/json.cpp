@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "haarrier/error.h"
@@ -38,6 +36,11 @@ class JsonParser {
   }
 
   void skip_space() {
+    if (next() == ' ') ++at_;
+    if (is_space(next()) || next() == '/') skip_more_space();
+  }
+
+  void skip_more_space() {
     while (at_ < text_.size() && (is_space(text_[at_]) || text_[at_] == '/')) {
       if (text_[at_] != '/') {
         ++at_;
@@ -151,9 +154,8 @@ bool Json::append_numbers(std::vector<double>& numbers) const {
   };
   for (const char* at = source().data(); (at = std::find_if_not(at, end, is_separator)) != end;) {
     double number = 0;
-    const std::from_chars_result result = std::from_chars(at, end, number);
-    at = result.ptr;
-    if (result.ec != std::errc() || !std::isfinite(number) || (at != end && !is_separator(*at))) return false;
+    at = read_decimal(at, end, number);
+    if (!at || (at != end && !is_separator(*at))) return false;
     numbers.push_back(number);
   }
   return true;

@@ -70,7 +70,9 @@ ListFile parse_labelme(const fs::path& path, std::string_view text) {
   ListEntry entry{.name = root["imagePath"].text(), .origin = path, .form = BoxForm::corners};
   entry.stated = stated_size(root["imageWidth"].word(), root["imageHeight"].word());
   for (const Json shape : root["shapes"]) add_labelme_shape(shape, entry);
-  return {path, {std::move(entry)}};
+  ListFile list{path};
+  list.entries.push_back(std::move(entry));
+  return list;
 }
 
 void add_via_region(Json shape, Json attributes, ListEntry& entry) {

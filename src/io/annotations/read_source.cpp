@@ -51,7 +51,8 @@ YoloClasses find_yolo_classes(const std::string& folder, FolderIndex& index) {
               "export the annotations as COCO, VOC, YOLO or CSV");
 }
 
-ListFile parse(Kind kind, const std::string& path, std::string_view text, const YoloClasses& classes) {
+ListFile parse(Kind kind, const std::filesystem::path& path, std::string_view text,
+               const YoloClasses& classes) {
   switch (kind) {
     case Kind::voc:
       return parse_voc(path, text);
@@ -95,9 +96,10 @@ ListFile list_crops(const Source& source) {
 }  // namespace
 
 ListFile parse_annotations(Kind kind, const std::string& path, std::string_view text, FolderIndex& index) {
-  ListFile list =
-      parse(kind, path, text,
-            kind == Kind::yolo ? find_yolo_classes(std::string(folder_of(path)), index) : YoloClasses());
+  const YoloClasses classes =
+      kind == Kind::yolo ? find_yolo_classes(std::string(folder_of(path)), index) : YoloClasses();
+  ListFile list = parse(kind, path, text, classes);
+  list.companion = classes.file;
   if (is_per_image(kind)) list.entries[0].own_file = path;
   return list;
 }
@@ -110,7 +112,7 @@ ListFile parse_source(const Source& source, FolderIndex& index) {
   std::vector<std::vector<ListEntry>> entries(source.files.size());
   ListFile list{.path = source.files[0], .companion = classes.file};
   parallel_for(entries.size(), 0, [&](size_t i) {
-    const std::string& path = source.files[i];
+    const std::filesystem::path path = source.files[i];
     try {
       ListFile one = parse(source.kind, path,
                            read_list_text(path, "an annotation file", source.kind == Kind::yolo), classes);
@@ -124,7 +126,6 @@ ListFile parse_source(const Source& source, FolderIndex& index) {
   list.entries = std::move(entries[0]);
   list.entries.reserve(entries.size());
   for (size_t i = 1; i < entries.size(); ++i) std::ranges::move(entries[i], std::back_inserter(list.entries));
-
   return list;
 }
 

@@ -16,54 +16,46 @@ bool is_guarded_or_formula(std::string_view text) {
 
 }  // namespace
 
-Table::Table(std::string_view text, char delimiter, size_t most_rows) {
-  std::vector<size_t> ends;
-  if (most_rows == SIZE_MAX) {
-    const size_t lines = std::ranges::count(text, '\n') + 1;
-    rows_.reserve(std::min(lines, text.size() / 8));
-    cells_.reserve(std::min(std::ranges::count(text, delimiter) + lines, text.size() / 2));
-  }
-  for (int line = 1; !text.empty() && rows_.size() < most_rows; ++line) {
-    const size_t first = cells_.size();
-    const char* start = text.data();
-    const bool is_comment = text[0] == '#';
-    cells_.push_back(take_cell(text, delimiter));
-    while (text.starts_with(delimiter)) {
-      text.remove_prefix(1);
-      cells_.push_back(take_cell(text, delimiter));
+bool RowReader::read(Row& row) {
+  for (row.cells.clear(); row.cells.empty() && !text_.empty(); ++line_) {
+    row.line = line_;
+    row.is_comment = text_[0] == '#';
+    for (bool has_more = true; has_more; text_.remove_prefix(has_more)) {
+      const std::string_view cell = take_cell();
+      row.cells.emplace_back(cell.data(), cell.size());
+      has_more = text_.starts_with(delimiter_);
     }
-    while (cells_.size() > first && cells_.back().empty()) cells_.pop_back();
-    if (cells_.size() > first) {
-      rows_.push_back({{}, line, is_comment});
-      ends.push_back(cells_.size());
-    }
-    line += std::count(start, text.data(), '\n');
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : !text.empty());
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    text_.remove_prefix(text_.starts_with("\r\n") ? 2 : !text_.empty());
   }
-  for (size_t i = 0, first = 0; i < rows_.size(); first = ends[i++])
-    rows_[i].cells = {&cells_[first], ends[i] - first};
+  return !row.cells.empty();
 }
 
-std::string_view Table::take_cell(std::string_view& text, char delimiter) {
-  const auto ends_cell = [&](char c) { return c == delimiter || is_line_end(c); };
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  if (text.starts_with('"')) {
-    size_t close = text.find('"', 1);
-    while (close != std::string_view::npos && text.substr(close).starts_with("\"\""))
-      close = text.find('"', close + 2);
-    const size_t after = close == std::string_view::npos ? close : text.find_first_not_of(' ', close + 1);
-    if (close != std::string_view::npos && (after == std::string_view::npos || ends_cell(text[after]))) {
-      const std::string_view cell = text.substr(1, close - 1);
-      text.remove_prefix(std::min(after, text.size()));
-      if (!mentions(cell, "\"")) return trim(cell);
-      std::string& plain = unquoted_.emplace_back();
-      for (size_t i = 0; i < cell.size(); i += 1 + (cell[i] == '"')) plain += cell[i];
-      return trim(plain);
-    }
+inline std::string_view RowReader::take_cell() {
+  while (text_.starts_with(' ')) text_.remove_prefix(1);
+  if (text_.starts_with('"')) {
+    if (const auto cell = take_quoted()) return trim(*cell);
   }
-  const std::string_view cell(text.begin(), std::ranges::find_if(text, ends_cell));
-  text.remove_prefix(cell.size());
+  const std::string_view cell(text_.begin(),
+                              std::ranges::find_if(text_, [&](char c) { return ends_cell(c); }));
+  text_.remove_prefix(cell.size());
   return trim(cell);
+}
+
+// Empty if the quotes do not enclose the whole cell: they are then part of its text.
+std::optional<std::string_view> RowReader::take_quoted() {
+  size_t close = text_.find('"', 1);
+  while (close != text_.npos && text_.substr(close).starts_with("\"\"")) close = text_.find('"', close + 2);
+  if (close == text_.npos) return std::nullopt;
+  const size_t after = std::min(text_.find_first_not_of(' ', close + 1), text_.size());
+  if (after < text_.size() && !ends_cell(text_[after])) return std::nullopt;
+  const std::string_view cell = text_.substr(1, close - 1);
+  text_.remove_prefix(after);
+  line_ += static_cast<int>(count_line_feeds(cell));
+  if (!mentions(cell, "\"")) return cell;
+  std::string& plain = unquoted_.emplace_back();
+  for (size_t i = 0; i < cell.size(); i += 1 + (cell[i] == '"')) plain += cell[i];
+  return plain;
 }
 
 std::string text_cell(std::string text) {

@@ -1,39 +1,41 @@
 #pragma once
 #include <deque>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace haarrier {
 
-/// The cells of a CSV text, trimmed and unquoted. Empty cells at a row's end, and empty rows, are left out.
-class Table {
+/// The cells of one line of a CSV text, trimmed and unquoted, without the empty ones at its end.
+struct Row {
+  std::vector<std::string_view> cells;
+  int line = 0;
+  bool is_comment = false;
+
+  /// Empty beyond the row's end, and for -1.
+  std::string_view operator[](int column) const {
+    return static_cast<size_t>(column) < cells.size() ? cells[column] : "";
+  }
+};
+
+/// Borrows the text, and must outlive its rows.
+class RowReader {
  public:
-  struct Row {
-    std::span<const std::string_view> cells;
-    int line = 0;
-    bool is_comment = false;
+  RowReader(std::string_view text, char delimiter) : text_(text), delimiter_(delimiter) {}
 
-    /// Empty beyond the row's end, and for -1.
-    std::string_view operator[](int column) const {
-      return static_cast<size_t>(column) < cells.size() ? cells[column] : "";
-    }
-  };
-
-  /// Borrows `text`.
-  Table(std::string_view text, char delimiter, size_t most_rows = SIZE_MAX);
-  Table(const Table&) = delete;
-  Table& operator=(const Table&) = delete;
-
-  std::span<const Row> rows() const { return rows_; }
+  /// Passes over empty rows. False at the end.
+  bool read(Row& row);
 
  private:
-  std::string_view take_cell(std::string_view& text, char delimiter);
+  bool ends_cell(char c) const { return c == delimiter_ || c == '\n' || c == '\r'; }
+  std::string_view take_cell();
+  std::optional<std::string_view> take_quoted();
 
-  std::vector<std::string_view> cells_;
+  std::string_view text_;
+  char delimiter_;
+  int line_ = 1;
   std::deque<std::string> unquoted_;
-  std::vector<Row> rows_;
 };
 
 /// `text` as a cell that a spreadsheet shows, and does not run as a formula.

@@ -71,6 +71,9 @@ class XmlFile {
   ListEntry image_entry(Node image, const char* name_attribute, BoxForm form) {
     ListEntry entry{.name = image.attribute(name_attribute).value(), .origin = where(image), .form = form};
     entry.stated = stated_size(image.attribute("width").value(), image.attribute("height").value());
+    const auto shapes = std::distance(image.begin(), image.end());
+    entry.objects.reserve(shapes);
+    entry.lines.reserve(shapes);
     if (entry.name.empty()) {
       entry.problems.push_back(
           {entry.origin, "an image has no name", fmt::format("give it {}=\"...\"", name_attribute)});

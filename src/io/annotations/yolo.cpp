@@ -64,7 +64,7 @@ YoloClasses parse_yolo_classes(const fs::path& path, std::string_view text) {
 }
 
 ListFile parse_yolo(const fs::path& path, std::string_view text, const YoloClasses& classes) {
-  ListFile list{.path = path, .companion = classes.file};
+  ListFile list{path};
   ListEntry& entry = list.entries.emplace_back(ListEntry{.origin = path, .form = BoxForm::fractions});
   const bool may_have_title = is_yolo(text);
   std::vector<double> numbers;

@@ -15,16 +15,14 @@ namespace {
 /// How the size that a record states differs from its image's.
 enum class Mismatch { none, as_stored, resized, other };
 
-Size upright(const ImageHeader& header) { return upright_size(header.size, header.orientation); }
-
-Mismatch mismatch(const ListEntry& entry, const ImageHeader& header) {
+Mismatch mismatch(const ListEntry& entry) {
   const Size stated = entry.stated;
-  const Size real = upright(header);
+  const Size real = entry.size();
   if (stated.width <= 0 || stated.height <= 0 || real.width == 0 || stated == real || entry.objects.empty() ||
       entry.form == BoxForm::fractions) {
     return Mismatch::none;
   }
-  if (stated == header.size) return Mismatch::as_stored;
+  if (stated == entry.header.size) return Mismatch::as_stored;
   const double skew = std::abs(1.0 * stated.width * real.height - 1.0 * stated.height * real.width);
   return skew <= std::max({stated.width, stated.height, real.width, real.height}) ? Mismatch::resized
                                                                                   : Mismatch::other;
@@ -83,7 +81,7 @@ bool lies_within(const Box& box, Size size) {
   return box.x >= -1 && box.y >= -1 && box.right() <= size.width + 1.0 && box.bottom() <= size.height + 1.0;
 }
 
-void move_into_upright_frames(ListFile& list, std::span<const ImageHeader> headers) {
+void move_into_upright_frames(ListFile& list) {
   if (holds_only_fractions(list)) {
     for (ListEntry& entry : list.entries) {
       if (entry.form != BoxForm::whole_image) entry.form = BoxForm::fractions;
@@ -93,13 +91,12 @@ void move_into_upright_frames(ListFile& list, std::span<const ImageHeader> heade
   std::array<Evidence, 4> evidence;
   bool some_as_stored = false;
   bool some_upright = false;
-  for (size_t i = 0; i < headers.size(); ++i) {
-    const ListEntry& entry = list.entries[i];
-    const Mismatch kind = mismatch(entry, headers[i]);
+  for (const ListEntry& entry : list.entries) {
+    const Mismatch kind = mismatch(entry);
     some_as_stored |= kind == Mismatch::as_stored;
-    some_upright |= entry.stated == upright(headers[i]) && entry.stated != headers[i].size;
+    some_upright |= entry.stated == entry.size() && entry.stated != entry.header.size;
     if (kind == Mismatch::none) continue;
-    evidence[static_cast<int>(kind)].fit_real &= all_within(entry, upright(headers[i]));
+    evidence[static_cast<int>(kind)].fit_real &= all_within(entry, entry.size());
     evidence[static_cast<int>(kind)].fit_stated &= all_within(entry, entry.stated);
   }
   // A half turn does not show in the size, but the quarter turns tell whether the tool heeded EXIF.
@@ -109,11 +106,10 @@ void move_into_upright_frames(ListFile& list, std::span<const ImageHeader> heade
   Tally turned;
   Tally scaled;
   Tally misstated;
-  for (size_t i = 0; i < headers.size(); ++i) {
-    ListEntry& entry = list.entries[i];
-    const ImageHeader& header = headers[i];
-    const Size real = upright(header);
-    const Mismatch kind = mismatch(entry, header);
+  for (ListEntry& entry : list.entries) {
+    const ImageHeader& header = entry.header;
+    const Size real = entry.size();
+    const Mismatch kind = mismatch(entry);
     if (real.width == 0) continue;
     if (entry.form == BoxForm::fractions || entry.form == BoxForm::whole_image) {
       scale(entry, real.width, real.height);

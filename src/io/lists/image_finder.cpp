@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
+#include "io/image/header.h"
 #include "io/lists/folded_name.h"
+#include "io/paths.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -25,6 +28,21 @@ fs::path portable_path(std::string name) {
     if (part != ".") path /= part;
   }
   return path;
+}
+
+// Most images are where the list says. Reading the header, which is needed anyway, then spares asking first.
+void take_images_as_named(ListFile& list) {
+  const std::string folder = list.path.parent_path();
+  parallel_for(list.entries.size(), 0, [&](size_t i) {
+    ListEntry& entry = list.entries[i];
+    if (!entry.is_sought() || mentions_any(entry.name, {"\\", "./", "//"})) return;
+    std::string path = entry.name.starts_with('/') ? entry.name : joined(folder, entry.name);
+    try {
+      entry.header = read_image_header(path);
+      entry.path = std::move(path);
+    } catch (const Error&) {  // It is looked for, and its fault told, later.
+    }
+  });
 }
 
 }  // namespace
@@ -141,6 +159,7 @@ fs::path ImageFinder::choose(const Paths& matches, const ListEntry& entry, Tally
 }
 
 void find_listed_images(ListFile& list) {
+  take_images_as_named(list);
   ImageFinder finder(list.path);
   for (ListEntry& entry : list.entries) {
     if (!entry.is_sought()) continue;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "io/image/folder.h"
 #include "io/lists/list_file.h"
+#include "io/lists/list_text.h"
 #include "io/lists/number_reader.h"
 #include "io/text.h"
 
@@ -28,7 +28,7 @@ struct Record {
   bool is_plausible() const { return has_image_extension(name) || (is_whole() && count() > 0); }
 };
 
-void take_numbers(std::string_view& text, const NumberReader& reader, std::vector<double>& numbers) {
+void take_numbers(std::string_view& text, NumberReader& reader, std::vector<double>& numbers) {
   for (std::string_view rest = text; const auto number = reader.read(take_word(rest)); text = rest) {
     numbers.push_back(*number);
   }
@@ -59,38 +59,42 @@ std::string_view take_name(std::string_view& text) {
   return name;
 }
 
-bool holds_only_numbers(std::string_view line, const NumberReader& reader) {
+bool holds_only_numbers(std::string_view line, NumberReader& reader) {
   std::vector<double> numbers;
   take_numbers(line, reader, numbers);
   return line.empty();
 }
 
-std::vector<Record> split_records(std::string_view text) {
-  NumberReader reader;
-  if (text.find(',') != std::string_view::npos) {
-    for (std::string_view rest = text; !rest.empty();) reader.learn(take_word(rest));
-  }
-  std::vector<Record> records;
+/// Calls `visit` with each record, once nothing more can be added to it.
+template <typename Visit>
+void for_each_record(std::string_view text, const Visit& visit) {
+  NumberReader reader([&](NumberReader& learner) {
+    for (std::string_view rest = mentions(text, ",") ? text : ""; !rest.empty();)
+      learner.learn(take_word(rest));
+  });
+  Record last;  // Of line 0 until there is one.
+  Record next;
   int number = 0;
   for (std::string_view line : split_lines(text)) {
     ++number;
     line = trim(line);
     if (line.starts_with('#')) continue;
-    if (!records.empty() && records.back().wants_more() && holds_only_numbers(line, reader)) {
-      take_numbers(line, reader, records.back().numbers);
-    }
+    if (last.line > 0 && last.wants_more() && holds_only_numbers(line, reader))
+      take_numbers(line, reader, last.numbers);
     for (bool first = true; !line.empty(); first = false) {
       const std::string_view start = line;
-      Record record{take_name(line), number};
-      take_numbers(line, reader, record.numbers);
-      if (!first && !(records.back().is_whole() && record.is_plausible())) {
-        records.back().stray = start;
+      next.numbers.clear();
+      next = {take_name(line), number, std::move(next.numbers)};
+      take_numbers(line, reader, next.numbers);
+      if (!first && !(last.is_whole() && next.is_plausible())) {
+        last.stray = start;
         break;
       }
-      records.push_back(std::move(record));
+      if (last.line > 0) visit(last);
+      std::swap(last, next);
     }
   }
-  return records;
+  if (last.line > 0) visit(last);
 }
 
 std::string boxes(double count) { return fmt::format("{} box{}", count, count == 1 ? "" : "es"); }
@@ -129,41 +133,50 @@ Problem diagnose(const Record& record, bool file_has_points) {
 }  // namespace
 
 ListFile parse_info_file(const std::filesystem::path& path, std::string_view text) {
-  const std::vector<Record> records = split_records(text);
-  // Two points also read as one box under a wrong count; an odd number of them does not.
-  const bool has_points = std::any_of(records.begin(), records.end(), [](const Record& record) {
-    return !record.numbers.empty() && record.fits_points() && record.coordinates() % 4 != 0;
-  });
-  const bool has_records = std::any_of(records.begin(), records.end(), std::mem_fn(&Record::is_plausible));
-
   ListFile list{path};
-  for (const Record& record : records) {
-    ListEntry entry{std::string(record.name), fmt::format("{}:{}", path.native(), record.line)};
-    const bool is_title = has_records && list.entries.empty() && !record.is_plausible() &&
-                          !record.is_whole() && record.numbers.size() < 4;
-    if (is_title) {
-      list.notes.push_back(
-          fmt::format("{}: passed over \"{}\" as a title", entry.origin, excerpt(entry.name)));
-      continue;
-    }
+  list.entries.reserve(std::min(count_line_feeds(text) + 1, text.size() / 16));
+  std::vector<std::pair<size_t, Record>> faulty;  // What is wrong with one depends on the others.
+  bool has_records = false;
+  bool has_points = false;
+  for_each_record(text, [&](const Record& record) {
+    has_records = has_records || record.is_plausible();
+    // Two points also read as one box under a wrong count; an odd number of them does not.
+    has_points |= !record.numbers.empty() && record.fits_points() && record.coordinates() % 4 != 0;
+    ListEntry& entry =
+        list.entries.emplace_back(ListEntry{std::string(record.name), place(path, record.line)});
     if (record.is_whole() && record.stray.empty() && record.count() == std::floor(record.count())) {
       const std::vector<double>& n = record.numbers;
+      entry.objects.reserve(n.size() / 4);
       for (size_t i = 1; i < n.size(); i += 4)
         entry.objects.push_back({{n[i], n[i + 1], n[i + 2], n[i + 3]}});
+    } else {
+      faulty.emplace_back(list.entries.size() - 1, record);
+    }
+  });
+
+  size_t titles = 0;
+  for (const auto& [index, record] : faulty) {
+    ListEntry& entry = list.entries[index];
+    if (has_records && index == titles && !record.is_plausible() && !record.is_whole() &&
+        record.numbers.size() < 4) {
+      list.notes.push_back(
+          fmt::format("{}: passed over \"{}\" as a title", entry.origin, excerpt(entry.name)));
+      ++titles;
     } else {
       entry.problems.push_back(diagnose(record, has_points));
       entry.problems.back().where = entry.origin;
     }
-    list.entries.push_back(std::move(entry));
   }
+  list.entries.erase(list.entries.begin(), list.entries.begin() + titles);
   return list;
 }
 
 bool is_info_file(std::string_view text) {
-  const std::vector<Record> records = split_records(text);
-  return std::any_of(records.begin(), records.end(), [](const Record& record) {
-    return !record.numbers.empty() && record.stray.empty() && record.is_plausible();
+  bool found = false;
+  for_each_record(text, [&](const Record& record) {
+    found = found || (!record.numbers.empty() && record.stray.empty() && record.is_plausible());
   });
+  return found;
 }
 
 }  // namespace haarrier

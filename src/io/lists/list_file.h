@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "haarrier/annotations.h"
+#include "io/image/canvas.h"
+#include "io/image/orientation.h"
 
 namespace haarrier {
 
@@ -29,7 +31,9 @@ struct ListEntry {
   std::string subset;      ///< Such as "Train", if the record names one.
   bool is_background = false;
   std::string path;
+  ImageHeader header;  ///< Of the image at `path`; its size is 0x0 until it has been read.
 
+  Size size() const { return upright_size(header.size, header.orientation); }
   bool is_sought() const { return path.empty() && !name.empty(); }
 };
 

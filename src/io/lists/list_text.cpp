@@ -17,7 +17,7 @@ void refuse_too_many_pieces(std::string_view text) {
   const auto starts_piece = [](char c) {
     return (static_cast<unsigned char>(c) < ' ') | (c == '<') | (c == ',') | (c == ';') | (c == '|');
   };
-  if (static_cast<size_t>(std::ranges::count_if(text, starts_piece)) <= kMostPieces) return;
+  if (count_bytes(text, starts_piece) <= kMostPieces) return;
   throw Error("", "holds more than the limit of 50 million lines, cells or tags",
               "check that it is the right file, or take a part of it");
 }
@@ -25,17 +25,10 @@ void refuse_too_many_pieces(std::string_view text) {
 }  // namespace
 
 std::string read_list_text(const std::filesystem::path& path, std::string_view expected, bool may_be_empty) {
-  constexpr uintmax_t kLargest = uintmax_t{500} << 20;
+  constexpr SizeLimit kLargest = {500 << 20, "500 MB for a list or annotation file",
+                                  "check that it is the right file, or take a part of it"};
   return naming_file(path.native(), [&] {
-    const auto check_size = [](uintmax_t size) {
-      if (size <= kLargest) return;
-      throw Error("", "is larger than the limit of 500 MB for a list or annotation file",
-                  "check that it is the right file, or take a part of it");
-    };
-    std::error_code no_size;
-    if (const uintmax_t size = std::filesystem::file_size(path, no_size); !no_size) check_size(size);
-    std::string text = to_utf8(read_file(path));
-    check_size(text.size());
+    std::string text = to_utf8(read_file(path, kLargest));
     if (!may_be_empty || !trim(text).empty()) refuse_placeholder(text, expected);
     if (text.starts_with("PK\3\4")) {
       throw Error("", fmt::format("is a ZIP archive or a workbook, not {}", expected),
@@ -53,13 +46,17 @@ std::string read_list_text(const std::filesystem::path& path, std::string_view e
 int LineCounter::line_at(size_t offset) {
   offset = std::min(offset, text_.size());
   if (offset < offset_) return line_;
-  line_ += std::count(text_.data() + offset_, text_.data() + offset, '\n');
+  line_ += static_cast<int>(count_line_feeds(text_.substr(offset_, offset - offset_)));
   offset_ = offset;
   return line_;
 }
 
 std::string place(const std::filesystem::path& file, int line) {
-  return file.native() + ':' + std::to_string(line);
+  const fmt::format_int number(line);
+  std::string text;
+  text.reserve(file.native().size() + 1 + number.size());
+  text.append(file.native()).append(":").append(number.data(), number.size());
+  return text;
 }
 
 }  // namespace haarrier

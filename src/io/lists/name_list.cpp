@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "io/lists/list_file.h"
+#include "io/lists/list_text.h"
 #include "io/text.h"
 
 namespace haarrier {
@@ -15,7 +14,7 @@ ListFile parse_name_list(const std::filesystem::path& path, std::string_view tex
     if (name.size() > 2 && (name[0] == '"' || name[0] == '\'') && name.back() == name[0]) {
       name = name.substr(1, name.size() - 2);
     }
-    list.entries.push_back({std::string(name), fmt::format("{}:{}", path.native(), number)});
+    list.entries.push_back({std::string(name), place(path, number)});
   }
   return list;
 }

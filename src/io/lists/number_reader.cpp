@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/text.h"
 
@@ -29,8 +30,8 @@ std::string without(std::string_view word, char mark) {
 
 }  // namespace
 
-std::optional<double> parse_point_or_comma(std::string_view word) {
-  if (const auto number = parse_decimal(word); number || !mentions(word, ",")) return number;
+std::optional<double> parse_with_comma(std::string_view word) {
+  if (!mentions(word, ",")) return std::nullopt;
   std::string pointed(word);
   pointed[word.find(',')] = '.';
   return parse_decimal(pointed);
@@ -43,10 +44,10 @@ void NumberReader::learn(std::string_view word) {
   saw = saw || (!thousands_mark(word) && parse_point_or_comma(word));
 }
 
-std::optional<double> NumberReader::read(std::string_view word) const {
-  if (word.empty()) return std::nullopt;
+std::optional<double> NumberReader::read_with_care(std::string_view word) {
   const char mark = thousands_mark(word);
   if (!mark) return parse_point_or_comma(word);
+  if (study_) std::exchange(study_, nullptr)(*this);
   const bool has_decimals = std::count_if(word.begin(), word.end(), is_mark) > 1;
   const bool is_decimal_mark = mark == ',' ? saw_comma_ : saw_point_ || (expects_points_ && !saw_comma_);
   if (is_decimal_mark && !has_decimals) return parse_point_or_comma(word);
