@@ -27,15 +27,11 @@ namespace {
 
 }  // namespace
 
-Channel::~Channel() {
-  if (number_ >= 0) close(number_);
-}
-
 Pipe::Pipe() {
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) fail_to_start("ffmpeg", errno);
-  reading = Channel(ends[0]);
-  writing = Channel(ends[1]);
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail_to_start("ffmpeg", errno);
+  reading = Descriptor(ends[0]);
+  writing = Descriptor(ends[1]);
 }
 
 Child::Child(const std::vector<std::string>& words, int input, int output, int errors) {
@@ -80,12 +76,9 @@ int Child::wait() {
 }
 
 Consumer::Consumer(const std::vector<std::string>& words) : errors_(std::tmpfile()) {
-  // Unlike a pipe, a socket can be written without the risk of SIGPIPE.
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail_to_start("ffmpeg", errno);
-  input_ = Channel(ends[0]);
-  const Channel theirs(ends[1]);
-  child_.emplace(words, theirs.number(), -1, errors_ ? fileno(errors_.get()) : -1);
+  Pipe pipe;
+  input_ = std::move(pipe.writing);
+  child_.emplace(words, pipe.reading.number(), -1, errors_ ? fileno(errors_.get()) : -1);
 }
 
 bool Consumer::send(std::span<const uint8_t> bytes) {
@@ -103,7 +96,7 @@ std::optional<std::string> Consumer::finish() {
   std::string said(300, '\0');
   said.resize(errors_ ? std::max<ssize_t>(0, pread(fileno(errors_.get()), said.data(), said.size(), 0)) : 0);
   // Some versions end with status 0 though they could not complete the file.
-  if (status == 0 && said.find("Error ") == std::string::npos) return {};
+  if (status == 0 && !mentions(said, "Error ")) return {};
   return said.empty() ? fmt::format("it ended with status {}", status)
                       : std::string(trim(split_lines(said)[0]));
 }

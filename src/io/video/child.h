@@ -6,33 +6,18 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "io/descriptor.h"
 
 namespace haarrier {
 
-/// An open file descriptor, or none.
-class Channel {
- public:
-  explicit Channel(int number = -1) : number_(number) {}
-  Channel(Channel&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Channel& operator=(Channel other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Channel();
-
-  int number() const { return number_; }
-
- private:
-  int number_;
-};
-
-/// Neither end is inherited by children.
+/// Neither end is inherited by children. It is a pair of sockets, which carry frames at half the cost of a
+/// true pipe, and can be written without the risk of SIGPIPE.
 struct Pipe {
   Pipe();
-  Channel reading;
-  Channel writing;
+  Descriptor reading;
+  Descriptor writing;
 };
 
 /// ffmpeg or ffplay, started without a shell. Its own process group keeps Ctrl-C from it, so that its owner
@@ -69,7 +54,7 @@ class Consumer {
   };
 
   std::unique_ptr<FILE, Close> errors_;  // A file needs no draining.
-  Channel input_;
+  Descriptor input_;
   std::optional<Child> child_;
 };
 

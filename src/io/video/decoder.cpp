@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "haarrier/error.h"
@@ -15,6 +16,8 @@ namespace {
 constexpr int kLongestSide = 32768;
 // Damage earlier than this before a stream's end was a glitch that it got over.
 constexpr int kLastFrames = 8;
+// Between the two processes, which then take turns less often.
+constexpr int kBufferBytes = 1 << 20;
 
 void check(const VideoOptions& options, SourceKind kind) {
   const auto [width, height] = options.frame_size;
@@ -34,12 +37,12 @@ Decoder::Decoder(const std::string& source, const VideoOptions& options)
   naming_file(info_.name, [&] {
     check(options, kind_);
     if (kind_ != SourceKind::raw) return start_ffmpeg(source);
-    pixels_ = Channel(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
-    if (pixels_.number() < 0) throw Error("", "standard input is closed", "pipe raw grey frames into it");
-  });
+    pixels_ = Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
+    if (!pixels_) throw Error("", "standard input is closed", "pipe raw grey frames into it");
 #ifdef F_SETPIPE_SZ
-  fcntl(pixels_.number(), F_SETPIPE_SZ, 1 << 20);  // Fewer switches between the two processes.
+    fcntl(pixels_.number(), F_SETPIPE_SZ, kBufferBytes);
 #endif
+  });
 }
 
 void Decoder::start_ffmpeg(const std::string& source) {
@@ -64,6 +67,7 @@ void Decoder::start_ffmpeg(const std::string& source) {
                              "-threads", "1", "-f", "rawvideo", "-avioflags", "direct", "pipe:1"});
   Pipe output;
   Pipe errors;
+  setsockopt(output.writing.number(), SOL_SOCKET, SO_SNDBUF, &kBufferBytes, sizeof kBufferBytes);
   ffmpeg_.emplace(words, -1, output.writing.number(), errors.writing.number());
   pixels_ = std::move(output.reading);
   messages_ = std::move(errors.reading);
@@ -80,7 +84,7 @@ VideoInfo Decoder::open() {
   if (!wait_for_pixels()) return info_;
   if (log_.size.width <= 0 || log_.size.height <= 0) {
     // Pixels that were not announced would leave ffmpeg waiting for us.
-    pixels_ = Channel();
+    pixels_ = Descriptor();
     check_end();
   }
   info_.size = log_.size;
@@ -114,10 +118,10 @@ bool Decoder::wait_for_pixels() {
 
 void Decoder::read_log() {
   char text[4096];
-  while (messages_.number() >= 0) {
+  while (messages_) {
     const ssize_t count = ::read(messages_.number(), text, sizeof text);
     if (count < 0) return;
-    if (count == 0) messages_ = Channel();
+    if (count == 0) messages_ = Descriptor();
     log_.add({text, static_cast<size_t>(count)});
   }
 }
@@ -191,8 +195,8 @@ void Decoder::check_end() {
                             info_.size.width, info_.size.height, stray_bytes_),
                 "check the frame size; frames are 8-bit grey, as from ffmpeg -f rawvideo -pix_fmt gray");
   }
-  if (messages_.number() >= 0) fcntl(messages_.number(), F_SETFL, 0);
-  while (messages_.number() >= 0) read_log();
+  if (messages_) fcntl(messages_.number(), F_SETFL, 0);
+  while (messages_) read_log();
   const int status = ffmpeg_->wait();
   const bool damaged =
       !log_.damage.empty() && (!is_stream() || log_.broke_off || log_.damage_frame + kLastFrames >= frames_);

@@ -16,7 +16,7 @@ class Decoder {
   /// False at a sound end. Throws Error at any other.
   bool read(Frame& frame);
   /// From any thread: makes those two give up, with any result.
-  void interrupt() { interruption_.writing = Channel(); }
+  void interrupt() { interruption_.writing = Descriptor(); }
 
  private:
   enum class Layout { gray, yuv420, rgb };
@@ -36,8 +36,8 @@ class Decoder {
   VideoInfo info_;
   Layout layout_ = Layout::gray;
   Pipe interruption_;
-  Channel pixels_;
-  Channel messages_;
+  Descriptor pixels_;
+  Descriptor messages_;
   std::optional<Child> ffmpeg_;
   FfmpegLog log_;
   std::vector<uint8_t> planes_;

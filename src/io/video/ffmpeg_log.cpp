@@ -9,10 +9,6 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-bool holds(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != kNowhere; });
-}
-
 std::string_view after(std::string_view line, std::string_view key) {
   const size_t at = line.find(key);
   return at == kNowhere ? "" : trim(line.substr(at + key.size()));
@@ -49,20 +45,20 @@ void FfmpegLog::add(std::string_view text) {
 
 void FfmpegLog::read_line(std::string_view line) {
   if (line.starts_with("[Parsed_showinfo")) {
-    if (holds(line, {"] n:"})) read_frame(line);
-    if (holds(line, {"color_space:bt709"})) coding.is_bt709 = is_yuv_;
-    if (holds(line, {"color_range:pc"})) coding.is_limited = false;
-    if (holds(line, {"config in time_base:"})) {
+    if (mentions(line, "] n:")) read_frame(line);
+    if (mentions(line, "color_space:bt709")) coding.is_bt709 = is_yuv_;
+    if (mentions(line, "color_range:pc")) coding.is_limited = false;
+    if (mentions(line, "config in time_base:")) {
       time_base_ = ratio_in(field(line, "time_base:"), 0);
       frame_rate = ratio_in(field(line, "frame_rate:"), 0);
     }
     // A decoder's thread may speak in the middle of this line.
     read_complaint(after(line, " type:"), false);
   } else if (line.starts_with("[info]")) {
-    if (line.starts_with("[info]   Duration:")) has_end = !holds(line, {"N/A"});
+    if (line.starts_with("[info]   Duration:")) has_end = !mentions(line, "N/A");
   } else {
     for (const std::string_view level : {"[warning] ", "[error] ", "[fatal] "}) {
-      if (holds(line, {level})) read_complaint(after(line, level), level != "[warning] ");
+      if (mentions(line, level)) read_complaint(after(line, level), level != "[warning] ");
     }
   }
 }
@@ -72,7 +68,7 @@ void FfmpegLog::read_frame(std::string_view line) {
   times.push_back(ticks && time_base_ > 0 ? std::optional(*ticks * time_base_) : std::nullopt);
   if (frames++ > 0) return;
   const std::string_view format = field(line, " fmt:");
-  is_yuv_ = holds(format, {"yu", "uy", "yv", "nv", "p01", "p21"});
+  is_yuv_ = mentions_any(format, {"yu", "uy", "yv", "nv", "p01", "p21"});
   coding.is_limited = is_yuv_ && !format.starts_with("yuvj");
   const auto [width, height] = pair_in(field(line, " s:"));
   const auto side = [](double length) { return static_cast<int>(std::clamp(length, 0.0, 1e9)); };
@@ -84,13 +80,13 @@ void FfmpegLog::read_complaint(std::string_view message, bool is_error) {
   // What comes before a colon is often the source, password and all.
   const size_t colon = message.rfind(": ");
   const std::string_view reason = colon == kNowhere ? message : message.substr(colon + 2);
-  const std::string_view shown = holds(reason, {"://"}) ? "the connection failed" : reason;
-  const bool is_final = holds(reason, {"prematurely", "partial file", "Input/output error",
-                                       "Connection reset", "timed out", "No such device"});
+  const std::string_view shown = mentions(reason, "://") ? "the connection failed" : reason;
+  const bool is_final = mentions_any(reason, {"prematurely", "partial file", "Input/output error",
+                                              "Connection reset", "timed out", "No such device"});
   // A healthy recording may begin between key frames, which upsets the decoder for a while.
-  if (is_final || holds(reason, {"Packet corrupt", "corrupt input packet", "Truncat"}) ||
+  if (is_final || mentions_any(reason, {"Packet corrupt", "corrupt input packet", "Truncat"}) ||
       (frames > 0 &&
-       holds(message, {"corrupt decoded frame", "rror while decoding", "Invalid data found"}))) {
+       mentions_any(message, {"corrupt decoded frame", "rror while decoding", "Invalid data found"}))) {
     damage = shown;
     damage_frame = frames;
     broke_off |= is_final;

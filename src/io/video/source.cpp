@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "haarrier/error.h"
 #include "io/file.h"
 #include "io/image/folder.h"
@@ -19,16 +17,16 @@ constexpr std::string_view kCamera = "camera:";
 constexpr size_t kNowhere = std::string::npos;
 
 bool has_video_extension(const fs::path& path) {
-  constexpr std::string_view kEndings =
-      ".264.265.3g2.3gp.asf.avi.dav.dv.f4v.flv.gif.h264.h265.hevc.ivf.m2ts.m2v.m3u8.m4v.mjpeg.mjpg.mkv.mov."
-      "mp4."
-      "mpeg.mpg.mts.mxf.nut.ogg.ogv.qt.rm.rmvb.ts.vob.webm.wmv.y4m.";
-  return path.has_extension() && kEndings.find(lower_case(path.extension().string()) + '.') != kNowhere;
+  return is_one_of(lower_case(path.extension().native()),
+                   {".264",  ".265",  ".3g2",  ".3gp",  ".asf",  ".avi",  ".dav",  ".dv",   ".f4v", ".flv",
+                    ".gif",  ".h264", ".h265", ".hevc", ".ivf",  ".m2ts", ".m2v",  ".m3u8", ".m4v", ".mjpeg",
+                    ".mjpg", ".mkv",  ".mov",  ".mp4",  ".mpeg", ".mpg",  ".mts",  ".mxf",  ".nut", ".ogg",
+                    ".ogv",  ".qt",   ".rm",   ".rmvb", ".ts",   ".vob",  ".webm", ".wmv",  ".y4m"});
 }
 
 bool starts_like_video(const fs::path& path) {
   std::string start(16, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  read_start(path, start);
   const auto has = [&](size_t at, std::string_view mark) {
     return start.compare(at, mark.size(), mark) == 0;
   };
@@ -106,9 +104,8 @@ std::string without_secrets(const std::string& source) {
   for (size_t equals = url.find('='); equals != kNowhere; equals = url.find('=', equals + 1)) {
     const size_t name = url.find_last_of("?&;/", equals);
     const std::string key = lower_case(url.substr(name, equals - name));
-    for (const std::string_view word : {"pass", "pwd", "token", "secret", "key", "auth", "sig"}) {
-      if (key.find(word) != kNowhere) url.replace(equals + 1, url.find('&', equals) - equals - 1, "***");
-    }
+    if (mentions_any(key, {"pass", "pwd", "token", "secret", "key", "auth", "sig"}))
+      url.replace(equals + 1, url.find('&', equals) - equals - 1, "***");
   }
   return url;
 }

@@ -1,13 +1,21 @@
+// Plain loops, which the compiler vectorises for each instruction set.
 #include "io/video/yuv.h"
 
 #include <array>
 
-namespace haarrier {
+#include "base/kernel.h"
 
-void stretch_luma(YuvCoding coding, GrayImage& luma) {
-  if (!coding.is_limited) return;
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/video/yuv.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace haarrier::HWY_NAMESPACE {
+
+void stretch_luma(GrayImage& luma) {
   for (uint8_t& level : luma.pixels) {
-    // In 16 bits, which compilers vectorise. 298 / 256 is 255 / 219.
+    // In 16 bits. 298 / 256 is 255 / 219.
     const uint8_t above_black = std::min<uint8_t>(std::max<uint8_t>(level, 16), 235) - 16;
     level = static_cast<uint16_t>(above_black * 298 + 137) >> 8;
   }
@@ -40,4 +48,19 @@ void yuv420_to_rgb(const GrayImage& luma, const uint8_t* chroma, YuvCoding codin
   }
 }
 
+}  // namespace haarrier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace haarrier {
+
+void stretch_luma(YuvCoding coding, GrayImage& luma) {
+  if (coding.is_limited) HAARRIER_KERNEL(stretch_luma)(luma);
+}
+
+void yuv420_to_rgb(const GrayImage& luma, const uint8_t* chroma, YuvCoding coding, RgbImage& image) {
+  HAARRIER_KERNEL(yuv420_to_rgb)(luma, chroma, coding, image);
+}
+
 }  // namespace haarrier
+#endif
