@@ -24,8 +24,10 @@ void gray_row(const uint8_t* red, ptrdiff_t pixel_stride, ptrdiff_t channel_stri
     const uint8_t* start = red_first ? red : red - 2;
     const auto first_weight = hn::Set(d, red_first ? kRed : kBlue);
     const auto third_weight = hn::Set(d, red_first ? kBlue : kRed);
-    // The last pixel is left to the plain loop, as it may have no fourth byte.
-    for (; x + hn::Lanes(d) < count; x += hn::Lanes(d)) {
+    // The last pixel may have no fourth byte, and is then left to the plain loop. The last vector overlaps.
+    const size_t end = count - (pixel_stride == 4 && count > 0);
+    for (; x < end && end >= hn::Lanes(d); x += hn::Lanes(d)) {
+      x = std::min(x, end - hn::Lanes(d));
       hn::Vec<decltype(bytes)> first, green, third, unused;
       if (pixel_stride == 3) {
         hn::LoadInterleaved3(bytes, start + 3 * x, first, green, third);
