@@ -380,8 +380,10 @@ auto choose_runner(const FilterStage& stage, [[maybe_unused]] bool aligned, bool
     return finds_sure ? run_batches<LbpBatch, kLbpCount, false, true>
                       : run_batches<LbpBatch, kLbpCount, false, false>;
   if (has_trees) return run_batches<HaarBatch, 4, true, false>;
-  return finds_sure ? run_batches < HaarBatch, kHasMany ? 4 : 3, false, true > : run_batches < HaarBatch,
-         kHasMany ? 6 : 4, false, false > ;
+  constexpr int kHaarCount = kHasMany ? 6 : 4;
+  constexpr int kSureCount = kHasMany ? 4 : 3;
+  return finds_sure ? run_batches<HaarBatch, kSureCount, false, true>
+                    : run_batches<HaarBatch, kHaarCount, false, false>;
 }
 
 }  // namespace

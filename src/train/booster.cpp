@@ -235,4 +235,15 @@ std::optional<Tree> Booster::add_tree(Random& random, std::vector<Feature>& feat
   return tree;
 }
 
+double count_passing(float mark, std::span<const double> sums) {
+  return static_cast<double>(std::ranges::count_if(sums, [&](double sum) { return sum >= mark; }));
+}
+
+double booster_bytes(const FeatureChoice& features, const SearchEffort& search, double samples) {
+  double columns = 2 * samples;
+  for (const double drawn : {search.screening_samples, search.ranking_samples})
+    columns += drawn < samples ? drawn : 0;
+  return columns * FeatureSpace(features).entry_count() * sizeof(uint32_t);
+}
+
 }  // namespace haarrier

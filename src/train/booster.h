@@ -80,4 +80,10 @@ class Booster {
   double encoding_work_ = 0;
 };
 
+/// How many of the sums reach `mark`.
+double count_passing(float mark, std::span<const double> sums);
+
+/// The memory of a Booster's tables.
+double booster_bytes(const FeatureChoice& features, const SearchEffort& search, double samples);
+
 }  // namespace haarrier

@@ -33,9 +33,7 @@ float threshold_keeping(double share, std::span<const double> sums) {
 }
 
 double share_passing(float mark, std::span<const double> sums) {
-  return static_cast<double>(
-             std::count_if(sums.begin(), sums.end(), [&](double sum) { return sum >= mark; })) /
-         static_cast<double>(sums.size());
+  return count_passing(mark, sums) / static_cast<double>(sums.size());
 }
 
 }  // namespace

@@ -25,11 +25,8 @@ constexpr double kThreadShare = 0.5;
 
 double cascade_bytes(const Recipe& recipe) {
   const auto samples = static_cast<double>(recipe.positives + recipe.negatives);
-  const SearchEffort& search = recipe.boost.search;
-  const double columns = 2 * samples + std::min(samples, static_cast<double>(search.screening_samples)) +
-                         std::min(samples, static_cast<double>(search.ranking_samples));
   const Size window = recipe.features.window;
-  return columns * FeatureSpace(recipe.features).entry_count() * sizeof(uint32_t) +
+  return booster_bytes(recipe.features, recipe.boost.search, samples) +
          kCopiesOfPatches * samples * window.width * window.height;
 }
 

@@ -25,11 +25,8 @@ MemoryPlan::MemoryPlan(const Options& options, double vec_bytes, Size stored, co
   const double in_files = vec_bytes / (2.0 * stored.width * stored.height);
   const size_t positives = std::min(options.positives, static_cast<size_t>(in_files));
   const double samples = positives + negatives_for(positives, options);
-  const SearchEffort effort = search_effort(options.features);
-  const double columns = 2 * samples + effort.screening_samples +
-                         (samples > effort.ranking_samples ? effort.ranking_samples : 0);
   loading_ = kProgram + 1.5 * vec_bytes;
-  training_ = kProgram + columns * FeatureSpace(options.features).entry_count() * sizeof(uint32_t) +
+  training_ = kProgram + booster_bytes(options.features, search_effort(options.features), samples) +
               (kCopiesOfPatches * samples + 3 * in_files) * area + per_thread_ + largest_image_;
 }
 

@@ -11,11 +11,6 @@ constexpr double kLeastProgress = 0.005;
 // For an aimed rate, a stage grows to at most this many times the trees that met its goal.
 constexpr size_t kMostGrowth = 3;
 
-double count_from(double mark, std::span<const double> sums) {
-  return static_cast<double>(
-      std::count_if(sums.begin(), sums.end(), [&](double sum) { return sum >= mark; }));
-}
-
 // Halfway from the lowest positive that must pass to the next negative below. No more negatives pass than
 // at that positive, and unseen objects have some room.
 float choose_threshold(const Booster& booster, double min_hit_rate) {
@@ -32,12 +27,12 @@ float choose_threshold(const Booster& booster, double min_hit_rate) {
 Round judge_round(const Booster& booster, const Stage& stage, bool mirrored) {
   const std::span<const double> positives = booster.positive_sums();
   const std::span<const double> negatives = booster.negative_sums();
-  const double errors = positives.size() - count_from(0, positives) + count_from(0, negatives);
+  const double errors = positives.size() - count_passing(0, positives) + count_passing(0, negatives);
   return {booster.active_share(),
           mirrored,
           stage.threshold,
-          count_from(pass_mark(stage), positives) / positives.size(),
-          count_from(pass_mark(stage), negatives) / negatives.size(),
+          count_passing(pass_mark(stage), positives) / positives.size(),
+          count_passing(pass_mark(stage), negatives) / negatives.size(),
           errors / (positives.size() + negatives.size())};
 }
 
