@@ -12,8 +12,8 @@
 
 namespace haarrier {
 
-/// Neither end is inherited by children. It is a pair of sockets, which carry frames at half the cost of a
-/// true pipe, and can be written without the risk of SIGPIPE.
+/// Neither end is inherited by children. It is a pair of sockets, which unlike a true pipe can be written
+/// without the risk of SIGPIPE.
 struct Pipe {
   Pipe();
   Descriptor reading;
