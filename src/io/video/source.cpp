@@ -67,9 +67,9 @@ std::vector<std::string> url_arguments(const std::string& url, const VideoOption
 SourceKind kind_of_source(const std::string& source) {
   if (source == "-") return SourceKind::raw;
   std::error_code missing;
-  if (fs::exists(source, missing)) {
-    const bool is_camera = fs::is_character_file(source, missing) &&
-                           fs::canonical(source, missing).string().starts_with("/dev/video");
+  if (const fs::file_status status = fs::status(source, missing); fs::exists(status)) {
+    const bool is_camera =
+        fs::is_character_file(status) && fs::canonical(source, missing).string().starts_with("/dev/video");
     return is_camera ? SourceKind::camera : SourceKind::file;
   }
   if (source.starts_with(kCamera)) return SourceKind::camera;
@@ -79,11 +79,10 @@ SourceKind kind_of_source(const std::string& source) {
 
 bool is_video_source(const std::string& source) {
   if (kind_of_source(source) != SourceKind::file) return true;
-  if (is_folder(source)) return false;
   const std::string extension = lower_case(fs::path(source).extension().string());
   // Motion JPEG starts as one picture does.
-  if (extension.starts_with(".mjp")) return true;
-  if (has_image_extension(source)) return false;
+  if (extension.starts_with(".mjp")) return !is_folder(source);
+  if (has_image_extension(source) || is_folder(source)) return false;
   return (has_video_extension(source) || (is_file(source) && starts_like_video(source))) &&
          !is_image_file(source);
 }
