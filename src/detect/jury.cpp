@@ -44,12 +44,10 @@ Jury::Jury(const Cascade& cascade, const FlatCascade& flat, std::span<const Haar
     return;
   nodes_ = pack_nodes(cascade, flat, forms);
 
-  const int entries = cascade.window.width * cascade.window.height * (tilted ? 2 : 1);
-  // A large panel spills out of the first-level cache.
-  const double spill = std::clamp(entries / 700.0, 1.0, 1.5);
+  const PanelLoad load(cascade.window, tilted);
   const auto nodes = static_cast<double>(nodes_.size());
   const bool is_haar = kind_ == FeatureKind::haar;
-  panel_cycles_ = (4 * entries + nodes * (is_haar ? 12 : 20)) * spill + 500;
+  panel_cycles_ = (4 * load.entries + nodes * (is_haar ? 12 : 20)) * load.spill() + 500;
   judge_cycles_ = nodes * (is_haar ? 9 : 20);
 }
 

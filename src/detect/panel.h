@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <span>
 
 #include "detect/tile.h"
@@ -23,6 +24,16 @@ inline bool fits_a_panel(Size window, bool tilted) {
   return panel_pitches(window).table <=
          (UINT16_MAX - kMostSpareEntries * kPanelUnitsPerEntry) / (tilted ? 2 : 1);
 }
+
+/// What the estimates of a panel's cost rest on.
+struct PanelLoad {
+  PanelLoad(Size window, bool tilted) : entries(window.width * window.height * (tilted ? 2 : 1)) {}
+
+  /// How much slower a large panel is, as it spills out of the first-level cache.
+  double spill() const { return std::clamp(entries / 700.0, 1.0, 1.5); }
+
+  int entries;
+};
 
 /// The bytes in a vector. Under Simd::scalar that is 0, and there are no panels.
 int vector_bytes();

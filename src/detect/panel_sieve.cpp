@@ -19,10 +19,8 @@ void PanelSieve::reset(const Filter& filter, const Tile& tile, int16_t* planes) 
   if (stages_.empty()) return;
   planes_ = planes;
   carried_sums_ = planes + kCarriedSums * tile.layout().table_size;
-  const Size window = tile.layout().window;
-  const int entries = window.width * window.height * (tile.has_tilted() ? 2 : 1);
-  // A large panel spills out of the first-level cache.
-  filling_cycles_ = 3 * entries * std::clamp(entries / 700.0, 1.0, 1.5) + 300;
+  const PanelLoad load(tile.layout().window, tile.has_tilted());
+  filling_cycles_ = 3 * load.entries * load.spill() + 300;
   waiting_ = 0;
   if (queues_.size() <= stages_.size()) queues_.resize(stages_.size() + 1);
   for (std::vector<uint32_t>& queue : queues_) queue.clear();
