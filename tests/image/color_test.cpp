@@ -4,14 +4,13 @@
 
 #include <random>
 
-#include "haarrier/simd.h"
+#include "support/simd.h"
 
 namespace haarrier {
 namespace {
 
 TEST(Color, EveryLayoutGivesOpenCvsGreyOnEveryTarget) {
   std::mt19937 random(1);
-  const Simd before = active_simd();
   for (int round = 0; round < 200; ++round) {
     const int width = 1 + random() % 70, height = 1 + random() % 3, step = 3 + random() % 3;
     const bool bgr = random() % 2 == 0;
@@ -28,12 +27,8 @@ TEST(Color, EveryLayoutGivesOpenCvsGreyOnEveryTarget) {
     const ColorView view{
         bytes.data(), width, height, width * step, bgr ? ChannelOrder::bgr : ChannelOrder::rgb, step};
     EXPECT_EQ(copy_as_rgb(view), rgb);
-    for (const Simd simd : supported_simd()) {
-      use_simd(simd);
-      EXPECT_EQ(copy_as_gray(view), gray) << simd_name(simd);
-    }
+    test::on_every_simd([&] { EXPECT_EQ(copy_as_gray(view), gray); });
   }
-  use_simd(before);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/random.h"
-#include "haarrier/simd.h"
+#include "support/simd.h"
 
 namespace haarrier {
 namespace {
@@ -16,7 +16,6 @@ GrayImage noise(Size size, Random& random) {
 
 TEST(Cutout, PastesTheSamePixelsOnEveryInstructionSet) {
   Random random(1);
-  const Simd before = active_simd();
   for (int trial = 0; trial < 100; ++trial) {
     const Size size{random.between(1, 90), random.between(1, 90)};
     const GrayImage gray = noise(size, random);
@@ -26,13 +25,11 @@ TEST(Cutout, PastesTheSamePixelsOnEveryInstructionSet) {
                     random.uniform(8, 60)};
     const GrayImage background = noise({47, 35}, random);
     std::vector<GrayImage> results;
-    for (const Simd simd : supported_simd()) {
-      use_simd(simd);
+    test::on_every_simd([&] {
       cutout.paste(remapped(quad, bounds_of(quad), place), results.emplace_back(background));
-      EXPECT_TRUE(results.back() == results[0]) << trial << ' ' << simd_name(simd);
-    }
+      EXPECT_TRUE(results.back() == results[0]) << trial;
+    });
   }
-  use_simd(before);
 }
 
 }  // namespace
